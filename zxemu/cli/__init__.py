@@ -1,0 +1,63 @@
+"""The `zxemu` command. Each subcommand is the `command` of the module with its name."""
+
+import importlib
+import warnings
+from typing import Any
+
+import click
+
+from zxemu.errors import ZxError, ZxWarning
+
+# Summaries stand here so that `--help` imports none of the commands.
+_SUMMARIES = {
+    "run": "Run a tape, snapshot or listing, in a window or headless.",
+    "info": "Describe a file: its format, model, and blocks or registers.",
+    "list": "Print the BASIC program in a tape or snapshot.",
+    "build": "Turn a BASIC listing into a tape.",
+    "convert": "Convert a tape or a snapshot to another format.",
+    "roms": "List, fetch or import ROM images.",
+    "tapes": "List the programs that can be run by name.",
+    "test": "Run scenario files.",
+    "debug": "Open a program in the debugger.",
+    "bench": "Measure emulation speed.",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_SUMMARIES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _SUMMARIES:
+            return None
+        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(_SUMMARIES.items()))
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not args or args[0] not in (*_SUMMARIES, "--help", "-h", "--version"):
+            args = ["run", *args]
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", ZxWarning)
+            warnings.showwarning = _show_warning
+            try:
+                return super().invoke(ctx)
+            except ZxError as error:
+                click.echo(f"zxemu: {error}", err=True)
+                ctx.exit(error.exit_code)
+
+
+def _show_warning(message: Warning | str, *_place: Any, **_named_place: Any) -> None:
+    click.echo(f"zxemu: warning: {message}", err=True)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="zxemu")
+def main() -> None:
+    """A ZX Spectrum, ZX80, ZX81 and Timex emulator. `zxemu FILE` means `zxemu run FILE`."""

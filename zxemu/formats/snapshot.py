@@ -1,0 +1,72 @@
+"""A machine's state as plain data, common to every snapshot format."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+BANK_BYTES = 0x4000
+CHUNK_BYTES = 0x2000
+
+
+@dataclass
+class Registers:
+    af: int = 0xFFFF
+    bc: int = 0
+    de: int = 0
+    hl: int = 0
+    af_: int = 0
+    bc_: int = 0
+    de_: int = 0
+    hl_: int = 0
+    ix: int = 0
+    iy: int = 0
+    sp: int = 0xFFFF
+    pc: int = 0  # when halted, the address after the HALT
+    i: int = 0
+    r: int = 0
+    wz: int = 0
+    q: int = 0
+    iff1: bool = False
+    iff2: bool = False
+    im: int = 0
+    halted: bool = False
+    after_ei: bool = False  # INT is refused at this instruction boundary
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """8K of Timex DOCK or EXROM memory."""
+
+    data: bytes
+    writable: bool
+
+
+@dataclass
+class Cartridge:
+    """Timex memory by bank, then by chunk number (0 to 7)."""
+
+    dock: dict[int, Chunk] = field(default_factory=dict)
+    exrom: dict[int, Chunk] = field(default_factory=dict)
+    home: dict[int, Chunk] = field(default_factory=dict)
+
+
+@dataclass
+class Snapshot:
+    model: str
+    registers: Registers = field(default_factory=Registers)
+    # RAM by 128K bank number: a 48K machine has 5, 2 and 0, a 16K one has 5.
+    # A ZX80 or ZX81 has bank 0 alone, as long as its RAM.
+    banks: dict[int, bytes] = field(default_factory=dict)
+    frame_tstates: int = 0
+    port_fe: int = 0  # border in bits 0-2, MIC in 3, speaker in 4
+    port_7ffd: int = 0
+    port_1ffd: int = 0
+    port_f4: int = 0
+    port_ff: int = 0
+    ay_selected: int = 0
+    ay_registers: bytes = bytes(16)
+    issue2: bool = False
+    late_timing: bool = False
+    cartridge: Cartridge = field(default_factory=Cartridge)
+    # What an exact resumption needs beyond the above, as JSON values. docs/state-file.md has
+    # the keys. Only .szx and the state file carry it.
+    extras: dict[str, Any] = field(default_factory=dict)
