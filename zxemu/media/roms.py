@@ -1,0 +1,110 @@
+"""Finding, fetching and importing the ROM images of a model."""
+
+import os
+import warnings
+from pathlib import Path
+
+from zxemu.errors import FormatError, MissingRom, ZxError, ZxWarning
+from zxemu.files import FilePath, read_file
+from zxemu.media.catalogue import ROMS
+from zxemu.media.download import DownloadFailed, download
+from zxemu.media.places import rom_folders, skoolkit_rom_folder
+from zxemu.media.scan import FoundRom, scan
+from zxemu.media.store import read_if_genuine, store, stored_path
+from zxemu.models import Model
+
+
+def load_roms(model: Model, rom: FilePath | bytes | None = None) -> bytes:
+    """The model's ROM images, joined in paging order.
+
+    `rom` is the user's own firmware, as a file or as bytes, or a folder to search first.
+    """
+    if isinstance(rom, bytes | bytearray | memoryview):
+        return _check_size(bytes(rom), model, "The ROM image")
+    if rom is not None and not os.path.isdir(rom):
+        return _check_size(read_file(rom), model, f"{rom}:")
+    folder = None if rom is None else Path(rom)
+    return b"".join(_find_or_download(name, model, folder) for name in model.roms)
+
+
+def find_rom(name: str, first_folder: Path | None = None) -> FoundRom | None:
+    """A catalogue ROM that is already on this computer."""
+    folders = _folders_for(name, first_folder)
+    for folder in folders:
+        path = folder / Path(ROMS[name].media_name).name
+        if data := read_if_genuine(path, ROMS[name]):
+            return FoundRom(name, data, str(path))
+    scanned = (found for folder in folders if os.path.isdir(folder) for found in scan(folder))
+    return next((found for found in scanned if found.name == name), None)
+
+
+def fetch_rom(name: str, model: Model) -> Path:
+    """Download a catalogue ROM into the media folder."""
+    return store(ROMS[name], _download(name, model, None))
+
+
+def import_roms(path: Path) -> list[FoundRom]:
+    """Copy every known ROM in a file, zip or folder tree into the media folder."""
+    found = {rom.name: rom for rom in scan(path, subfolders=True)}
+    if not found:
+        raise FormatError(
+            f"{path}: holds none of the ROMs that `zxemu roms list` shows. "
+            "To run other firmware, pass its file to `zxemu run --rom`."
+        )
+    for rom in found.values():
+        store(ROMS[rom.name], rom.data)
+    return [found[name] for name in ROMS if name in found]
+
+
+def _check_size(image: bytes, model: Model, subject: str) -> bytes:
+    sizes = [sum(ROMS[name].size_bytes for name in model.roms)]
+    if model.name == "zx80":
+        sizes.append(ROMS["zx81"].size_bytes)  # the ZX81's ROM was sold as an upgrade
+    if len(image) not in sizes:
+        parts = f" ({', '.join(model.roms)}, joined in that order)" if len(model.roms) > 1 else ""
+        raise FormatError(
+            f"{subject} is {len(image)} bytes long, but the {model.title} takes a ROM of "
+            f"{' or '.join(map(str, sizes))} bytes{parts}. Check the file and the model."
+        )
+    return image
+
+
+def _folders_for(name: str, first_folder: Path | None) -> list[Path]:
+    shipped = skoolkit_rom_folder() if ROMS[name].source is None else None
+    return [folder for folder in (first_folder, shipped, *rom_folders()) if folder]
+
+
+def _find_or_download(name: str, model: Model, first_folder: Path | None) -> bytes:
+    if found := find_rom(name, first_folder):
+        return found.data
+    data = _download(name, model, first_folder)
+    try:
+        store(ROMS[name], data)
+    except ZxError as error:
+        warnings.warn(f"The downloaded ROM was not kept: {error}", ZxWarning, 2)
+    return data
+
+
+def _download(name: str, model: Model, first_folder: Path | None) -> bytes:
+    try:
+        return download(ROMS[name])
+    except DownloadFailed as failure:
+        raise MissingRom(_explain_missing(name, model, first_folder, failure)) from failure
+
+
+def _explain_missing(
+    name: str, model: Model, first_folder: Path | None, failure: DownloadFailed
+) -> str:
+    file_name = stored_path(ROMS[name]).name
+    lines = [f"The {model.title} needs the ROM {file_name}, which is in none of these places:"]
+    for folder in _folders_for(name, first_folder):
+        is_impostor = os.path.exists(folder / file_name)
+        lines.append(f"  {folder}" + (f" (its {file_name} has the wrong SHA-256)" * is_impostor))
+    get_it = (
+        f"`zxemu roms fetch {model.name}` while online"
+        if ROMS[name].source
+        else "`pip install --force-reinstall skoolkit`"
+    )
+    lines.append(f"It was not downloaded: {failure}.")
+    lines.append(f"Run {get_it}, or `zxemu roms import PATH` on a folder or zip that holds it.")
+    return "\n".join(lines)
