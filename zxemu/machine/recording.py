@@ -1,0 +1,130 @@
+"""Recording frames as an animated GIF or as WAV sound, in emulated time."""
+
+from __future__ import annotations
+
+import io
+import wave
+import zlib
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from zxemu.errors import UsageError, ZxError
+from zxemu.files import FilePath, write_file
+
+if TYPE_CHECKING:
+    from zxemu.machine.machine import Frame, Machine
+
+# A GIF counts delays in centiseconds, and viewers slow a delay of 1 down to 10.
+_SHORTEST_DELAY_CS = 2
+_LONGEST_DELAY_CS = 0xFFFF
+
+
+class Recorder(ABC):
+    """Takes frames with `add`, and writes its file on `close`."""
+
+    def __init__(self, file: FilePath) -> None:
+        self.file = Path(file)
+
+    @abstractmethod
+    def add(self, frame: Frame) -> None: ...
+
+    @abstractmethod
+    def _encode(self) -> bytes: ...
+
+    def close(self) -> None:
+        write_file(self.file, self._encode())
+
+
+class _WavRecorder(Recorder):
+    def __init__(self, file: FilePath, machine: Machine) -> None:
+        super().__init__(file)
+        self._sample_rate = machine.sample_rate
+        self._channels = 1
+        self._samples = bytearray()
+
+    def add(self, frame: Frame) -> None:
+        self._channels = frame.audio.ndim  # stereo comes as two columns
+        self._samples += frame.audio.tobytes()
+
+    def _encode(self) -> bytes:
+        stream = io.BytesIO()
+        with wave.open(stream, "wb") as sound:
+            sound.setparams((self._channels, 2, self._sample_rate, 0, "NONE", ""))
+            sound.writeframes(self._samples)
+        return stream.getvalue()
+
+
+@dataclass
+class _Still:
+    start_cs: int
+    shape: tuple[int, ...]
+    packed: bytes
+
+    def pixels(self, height: int, width: int) -> NDArray[np.uint8]:
+        image = np.frombuffer(zlib.decompress(self.packed), np.uint8).reshape(self.shape)
+        if self.shape == (height, width):
+            return image
+        return image.repeat(height // self.shape[0], 0).repeat(width // self.shape[1], 1)
+
+
+class _GifRecorder(Recorder):
+    """Encodes at the end, since one Timex 512-pixel frame doubles the size of them all."""
+
+    def __init__(self, file: FilePath, machine: Machine) -> None:
+        super().__init__(file)
+        self._palette = machine.palette.tobytes()
+        self._clock_hz = machine.clock_hz
+        self._tstates = 0
+        self._stills: list[_Still] = []
+        self._shown = b""
+
+    @property
+    def _now_cs(self) -> int:
+        return round(self._tstates * 100 / self._clock_hz)
+
+    def add(self, frame: Frame) -> None:
+        shown_cs = self._now_cs - self._stills[-1].start_cs if self._stills else _LONGEST_DELAY_CS
+        if shown_cs >= _SHORTEST_DELAY_CS:
+            pixels = frame.image.tobytes()
+            if pixels != self._shown or shown_cs > _LONGEST_DELAY_CS // 2:
+                self._shown = pixels
+                still = _Still(self._now_cs, frame.image.shape, zlib.compress(pixels, 1))
+                self._stills.append(still)
+        self._tstates += frame.tstates
+
+    def _encode(self) -> bytes:
+        # Pillow's `save_all` would hold every frame unpacked in memory at once.
+        from PIL import GifImagePlugin, Image
+
+        if not self._stills:
+            raise ZxError(f"{self.file}: was not written, because no frame was run.")
+        height, width = max(still.shape for still in self._stills)
+        canvas = Image.new("P", (width, height))
+        canvas.putpalette(self._palette)
+        parts, _ = GifImagePlugin.getheader(canvas, info={"loop": 0, "optimize": False})
+        ends_cs = [still.start_cs for still in self._stills[1:]] + [self._now_cs]
+        before = np.full((height, width), 0xFF, np.uint8)
+        for still, end_cs in zip(self._stills, ends_cs, strict=True):
+            pixels = still.pixels(height, width)
+            left, top, right, bottom = Image.fromarray(pixels ^ before).getbbox() or (0, 0, 1, 1)
+            patch = Image.fromarray(pixels[top:bottom, left:right])
+            delay_ms = 10 * max(end_cs - still.start_cs, _SHORTEST_DELAY_CS)
+            parts += GifImagePlugin.getdata(patch, (left, top), duration=delay_ms, disposal=1)
+            before = pixels
+        return b"".join([*parts, b";"])
+
+
+def open_recorder(file: FilePath, machine: Machine) -> Recorder:
+    """A recorder of the kind that the file's extension names."""
+    path = Path(file)
+    if path.suffix.lower() not in (".gif", ".wav"):
+        raise UsageError(f"{file}: cannot be recorded to. Name a .gif or a .wav file.")
+    if not path.parent.is_dir():  # said now, not after a long recording
+        raise ZxError(f"{file}: cannot be written: there is no folder {path.parent}.")
+    kind = _GifRecorder if path.suffix.lower() == ".gif" else _WavRecorder
+    return kind(path, machine)
