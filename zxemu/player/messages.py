@@ -1,0 +1,44 @@
+"""The brief messages at the foot of the window."""
+
+import sys
+import time
+from dataclasses import dataclass
+
+_SHORTEST_SECONDS = 2.0
+_CHARACTERS_READ_PER_SECOND = 20
+_MOST_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Message:
+    text: str
+    kind: str
+    expires_at: float
+
+
+class Messages:
+    def __init__(self) -> None:
+        self._messages: list[Message] = []
+
+    def say(self, text: str) -> None:
+        """Confirm an action. It replaces the last such message."""
+        self._messages = [message for message in self._messages if message.kind != "action"]
+        self._add(text, "action")
+
+    def report(self, text: str, kind: str = "news") -> None:
+        """Tell of something that may be wanted later, so it goes to the terminal as well."""
+        print(f"zxemu: {text}", file=sys.stderr, flush=True)
+        self._add(text, kind)
+
+    def trouble(self, cause: object) -> None:
+        self.report(str(cause), "trouble")
+
+    def current(self) -> list[Message]:
+        now = time.monotonic()
+        self._messages = [message for message in self._messages if message.expires_at > now]
+        return self._messages
+
+    def _add(self, text: str, kind: str) -> None:
+        seconds = _SHORTEST_SECONDS + len(text) / _CHARACTERS_READ_PER_SECOND
+        others = [message for message in self._messages if message.text != text]
+        self._messages = [*others, Message(text, kind, time.monotonic() + seconds)][-_MOST_SHOWN:]

@@ -1,0 +1,73 @@
+"""Cropping and scaling a frame onto the window."""
+
+import functools
+import math
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+
+from zxemu.player.settings import Settings
+
+Pixels = NDArray[np.uint8]
+
+_FRAME_WIDTH = 352
+_PAPER_WIDTH, _PAPER_HEIGHT = 256, 192
+_PAPER_LEFT = 48
+_PAPER_TOP = {296: 48, 240: 24}  # by the height of a 50 Hz and of a 60 Hz frame
+_BORDER_PIXELS = {"none": 0, "small": 16, "medium": 32, "full": 56}
+_SCANLINE_SHADE = (150, 150, 150)
+
+
+def visible_area(image: Pixels, border: str) -> pygame.Rect:
+    """The part of a frame that is shown, in standard pixels."""
+    height = image.shape[0] // _density(image)
+    paper = pygame.Rect(_PAPER_LEFT, _PAPER_TOP[height], _PAPER_WIDTH, _PAPER_HEIGHT)
+    margins = 2 * _BORDER_PIXELS[border]
+    return paper.inflate(margins, margins).clip(0, 0, _FRAME_WIDTH, height)
+
+
+def draw_picture(
+    target: pygame.Surface, room: pygame.Rect, image: Pixels, palette: Pixels, settings: Settings
+) -> None:
+    """Draw the frame as large as it goes in the middle of `room`."""
+    area = visible_area(image, settings.border)
+    scale = min(room.width / area.width, room.height / area.height)
+    if settings.scaling == "whole" and scale >= 1:
+        scale = int(scale)
+    place = pygame.Rect(0, 0, round(area.width * scale), round(area.height * scale))
+    place.center = room.center
+    indexed = pygame.image.frombuffer(image.tobytes(), image.shape[::-1], "P")
+    indexed.set_palette(palette.tolist())
+    source = indexed.subsurface([edge * _density(image) for edge in area]).convert(target)
+    _scale_sharply(source, target.subsurface(place.clip(target.get_rect())))
+    if settings.scanlines and scale >= 2:
+        shade = _scanlines(place.size, area.height)
+        target.blit(shade, place, special_flags=pygame.BLEND_RGB_MULT)
+
+
+def _density(image: Pixels) -> int:
+    """2 in a Timex 512-pixel frame, else 1."""
+    return int(image.shape[1]) // _FRAME_WIDTH
+
+
+def _scale_sharply(source: pygame.Surface, target: pygame.Surface) -> None:
+    """Repeat whole pixels, then blend only their edges, so that all look the same size."""
+    multiple = math.ceil(target.get_width() / source.get_width())
+    size = (source.get_width() * multiple, source.get_height() * multiple)
+    if size == target.get_size() or target.get_bitsize() < 24:
+        pygame.transform.scale(source, target.get_size(), target)
+    else:
+        repeated = pygame.transform.scale(source, size)
+        target.blit(pygame.transform.smoothscale(repeated, target.get_size()))
+
+
+@functools.lru_cache(maxsize=1)
+def _scanlines(size: tuple[int, int], lines: int) -> pygame.Surface:
+    width, height = size
+    shade = pygame.Surface(size)
+    shade.fill("white")
+    thickness = max(1, height // lines // 3)
+    for line in range(1, lines + 1):
+        shade.fill(_SCANLINE_SHADE, (0, line * height // lines - thickness, width, thickness))
+    return shade
