@@ -1,5 +1,7 @@
 """Gamepads, which may come and go at any time."""
 
+from contextlib import suppress
+
 import pygame
 
 from zxemu.player.messages import Messages
@@ -10,6 +12,8 @@ _AXIS_THRESHOLD = 0.5
 class Gamepads:
     def __init__(self, messages: Messages) -> None:
         self._messages = messages
+        with suppress(pygame.error):  # a sandbox may forbid the devices
+            pygame.joystick.init()
         self._pads: dict[int, pygame.joystick.JoystickType] = {}  # in the order of arrival
         self._buttons_of_dpad: dict[int, dict[int, str]] = {}
 

@@ -2,7 +2,11 @@
 
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+
+from zxemu.errors import ZxError
 
 _SHORTEST_SECONDS = 2.0
 _CHARACTERS_READ_PER_SECOND = 20
@@ -32,6 +36,17 @@ class Messages:
 
     def trouble(self, cause: object) -> None:
         self.report(str(cause), "trouble")
+
+    @contextmanager
+    def catching_trouble(self) -> Iterator[None]:
+        """Show an error instead of letting it end the game."""
+        try:
+            yield
+        except ZxError as error:
+            self.trouble(error)
+
+    def forget_trouble(self) -> None:
+        self._messages = [message for message in self._messages if message.kind != "trouble"]
 
     def current(self) -> list[Message]:
         now = time.monotonic()

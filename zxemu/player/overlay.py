@@ -21,6 +21,10 @@ class Overlay(ABC):
     def handle(self, event: pygame.Event) -> bool:
         """Act on an event. True keeps it from the machine."""
 
+    @abstractmethod
+    def appearance(self) -> object:
+        """A value that differs when the overlay changes other than by an event."""
+
     def close(self) -> None:
         self.is_open = False
 
@@ -39,6 +43,7 @@ _HEAD_HEIGHT, _FOOT_HEIGHT = 64, 48
 _LEFT = (PAGE_WIDTH - _WIDTH) / 2
 _ENTER_KEYS = (pygame.K_RETURN, pygame.K_KP_ENTER)
 _MOVES = {pygame.K_UP: -1, pygame.K_DOWN: 1}
+_JUMPS = {pygame.K_PAGEUP: -_MOST_ROWS, pygame.K_PAGEDOWN: _MOST_ROWS}
 _ADJUSTMENTS = {pygame.K_LEFT: -1, pygame.K_RIGHT: 1}
 
 
@@ -52,22 +57,27 @@ class Menu(Overlay):
         hint: str = "Arrows and Enter, or click. Esc closes.",
         *,
         pauses: bool = True,
-        progress: Callable[[], float] | None = None,
     ) -> None:
         self.title = title
         self.rows = rows
         self.pauses = pauses
         self._hint = hint
-        self._progress = progress
         self._selected = 0
         self._first_shown = 0
         self._places: dict[int, pygame.Rect] = {}
+
+    def progress(self) -> float | None:
+        """How full the bar under the title is, if there is one."""
+        return None
+
+    def appearance(self) -> object:
+        return self.progress(), [(row.label, row.detail) for row in self.rows()]
 
     def handle(self, event: pygame.Event) -> bool:
         if event.type == pygame.KEYDOWN:
             return self._handle_key(event)
         if event.type == pygame.MOUSEWHEEL:
-            self._selected = max(0, min(self._selected - 3 * event.y, len(self.rows()) - 1))
+            self._move(-3 * event.y)
         elif event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
             for index, place in self._places.items():
                 if place.collidepoint(event.pos):
@@ -85,10 +95,19 @@ class Menu(Overlay):
                 adjust(_ADJUSTMENTS[event.key])
         elif event.key in _ENTER_KEYS:
             self._choose()
-        elif event.unicode and not self.pauses:  # typing is meant for the running machine
+        elif event.key in _JUMPS:
+            self._move(_JUMPS[event.key])
+        elif event.text and not self.pauses:  # typing is meant for the running machine
             self.close()
             return False
+        elif event.text:
+            order = [(self._selected + n) % len(rows) for n in range(1, len(rows) + 1)]
+            found = (n for n in order if rows[n].label.lower().startswith(event.text.lower()))
+            self._selected = next(found, self._selected)
         return True
+
+    def _move(self, rows_down: int) -> None:
+        self._selected = max(0, min(self._selected + rows_down, len(self.rows()) - 1))
 
     def _choose(self) -> None:
         rows = self.rows()
@@ -109,9 +128,9 @@ class Menu(Overlay):
         if len(rows) > count:
             position = f"{self._selected + 1} of {len(rows)}"
             canvas.text(position, _LEFT + _WIDTH - 24, top + 32, 22, FAINT, anchor="midright")
-        if self._progress:
+        if (progress := self.progress()) is not None:
             canvas.box((_LEFT + 24, top + 52, _WIDTH - 48, 5), SELECTED)
-            canvas.box((_LEFT + 24, top + 52, (_WIDTH - 48) * self._progress(), 5), ACCENT)
+            canvas.box((_LEFT + 24, top + 52, (_WIDTH - 48) * progress, 5), ACCENT)
         self._places = {
             index: self._draw_row(canvas, rows[index], index, top + _HEAD_HEIGHT + n * _ROW_HEIGHT)
             for n, index in enumerate(range(first, first + count))

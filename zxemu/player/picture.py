@@ -1,12 +1,15 @@
 """Cropping and scaling a frame onto the window."""
 
 import functools
+import io
 import math
+from collections.abc import Sequence
 
 import numpy as np
 import pygame
 from numpy.typing import NDArray
 
+from zxemu.files import FilePath, write_file
 from zxemu.player.settings import Settings
 
 Pixels = NDArray[np.uint8]
@@ -37,13 +40,25 @@ def draw_picture(
         scale = int(scale)
     place = pygame.Rect(0, 0, round(area.width * scale), round(area.height * scale))
     place.center = room.center
-    indexed = pygame.image.frombuffer(image.tobytes(), image.shape[::-1], "P")
-    indexed.set_palette(palette.tolist())
+    indexed = indexed_surface(image, palette.tolist())
     source = indexed.subsurface([edge * _density(image) for edge in area]).convert(target)
     _scale_sharply(source, target.subsurface(place.clip(target.get_rect())))
     if settings.scanlines and scale >= 2:
         shade = _scanlines(place.size, area.height)
         target.blit(shade, place, special_flags=pygame.BLEND_RGB_MULT)
+
+
+def indexed_surface(image: Pixels, colours: Sequence[Sequence[int]]) -> pygame.Surface:
+    surface = pygame.image.frombuffer(image.tobytes(), image.shape[::-1], "P")
+    surface.set_palette(colours)
+    return surface
+
+
+def save_picture(file: FilePath, image: Pixels, palette: Pixels) -> None:
+    """The whole frame, unscaled, as a PNG."""
+    stream = io.BytesIO()
+    pygame.image.save(indexed_surface(image, palette.tolist()), stream, "png")
+    write_file(file, stream.getvalue())
 
 
 def _density(image: Pixels) -> int:

@@ -17,31 +17,35 @@ from zxemu.errors import FormatError, ZxError
 from zxemu.files import read_file, write_file
 
 _LARGEST_FILE_BYTES = 1 << 20
+_VERSION = 1
 _FLAG = (False, True)
 
 
-def _setting(default: Any, choices: Sequence[Any] | None, meaning: str) -> Any:
-    return field(default=default, metadata={"choices": choices, "meaning": meaning})
+def _setting(default: Any, choices: Sequence[Any] | None, label: str) -> Any:
+    return field(default=default, metadata={"choices": choices, "label": label})
 
 
 @dataclass
 class Settings:
-    keyboard: str = _setting("typing", ("typing", "positional"), "What a host key presses")
-    arrows_as_joystick: bool = _setting(False, _FLAG, "The arrows and Alt work the joystick")
+    """Users keep these in files: add names and choices, but never remove or rename one."""
+
+    keyboard: str = _setting("typing", ("typing", "positional"), "Keyboard")
+    arrows_as_joystick: bool = _setting(False, _FLAG, "Arrows as joystick")
     joystick: str = _setting(
-        "auto", ("auto", "kempston", "sinclair", "cursor", "timex"), "The emulated interface"
+        "auto", ("auto", "kempston", "sinclair", "cursor", "timex"), "Joystick interface"
     )
-    joystick_port: int = _setting(1, (1, 2), "The stick that the arrows and first gamepad work")
-    volume: int = _setting(70, range(101), "Per cent")
-    muted: bool = _setting(False, _FLAG, "No sound")
-    sound_buffer_ms: int = _setting(60, range(40, 501), "More cures crackle, but adds delay")
-    border: str = _setting("medium", ("none", "small", "medium", "full"), "How much is shown")
-    scaling: str = _setting("whole", ("whole", "fit"), "By whole pixels, or to fit the window")
-    window_scale: int = _setting(3, range(1, 9), "The first size, if the desktop has room")
-    fullscreen: bool = _setting(False, _FLAG, "Fill the desktop")
-    scanlines: bool = _setting(False, _FLAG, "Dark lines, as on a television")
-    steady_picture: bool = _setting(False, _FLAG, "Hold the ZX80's or ZX81's last good picture")
-    save_folder: str = _setting("", None, "Where files are saved; empty means the data folder")
+    joystick_port: int = _setting(1, (1, 2), "Joystick port")
+    volume: int = _setting(70, range(101), "Volume")
+    muted: bool = _setting(False, _FLAG, "Mute")
+    sound_buffer_ms: int = _setting(60, range(40, 501), "Sound buffer in milliseconds")
+    border: str = _setting("medium", ("none", "small", "medium", "full"), "Border")
+    scaling: str = _setting("whole", ("whole", "fit"), "Scaling")
+    window_scale: int = _setting(3, range(1, 9), "Scale of a new window")
+    fullscreen: bool = _setting(False, _FLAG, "Full screen")
+    scanlines: bool = _setting(False, _FLAG, "Scanlines")
+    steady_picture: bool = _setting(False, _FLAG, "Steady ZX80 and ZX81 picture")
+    hurry_tapes: bool = _setting(True, _FLAG, "Full speed while a tape plays")
+    save_folder: str = _setting("", None, "Where files go, if not to the data folder")
 
 
 _FIELDS = {setting.name: setting for setting in fields(Settings)}
@@ -49,6 +53,10 @@ _FIELDS = {setting.name: setting for setting in fields(Settings)}
 
 def choices_of(name: str) -> Sequence[Any]:
     return _FIELDS[name].metadata["choices"] or ()
+
+
+def label_of(name: str) -> str:
+    return str(_FIELDS[name].metadata["label"])
 
 
 def settings_file() -> Path:
@@ -77,9 +85,8 @@ def save_setting(path: Path, name: str, value: object) -> None:
 
 
 def _template() -> str:
-    return "\n".join(
-        f"# {setting.metadata['meaning']}: {_describe_choices(name)}\n"
-        f"{name} = {json.dumps(setting.default)}\n"
+    return f"version = {_VERSION}\n\n" + "\n".join(
+        f"# {label_of(name)}: {_describe_choices(name)}\n{name} = {json.dumps(setting.default)}\n"
         for name, setting in _FIELDS.items()
     )
 
@@ -103,6 +110,9 @@ def _parse(text: str, path: Path) -> Settings:
         line = stated[1] if stated else text.rstrip().count("\n") + 1
         cause = str(error).partition(" (at ")[0]
         raise FormatError(f"{path}, line {line}: is not valid TOML: {cause}.") from error
+    version = values.pop("version", _VERSION)
+    if isinstance(version, int) and version > _VERSION:  # use what this zxemu understands of it
+        values = {name: value for name, value in values.items() if not _fault(name, value)}
     for name, value in values.items():
         if fault := _fault(name, value):
             found = re.search(rf"(?m){_key_pattern(name)}", text)

@@ -4,10 +4,12 @@ import time
 
 import numpy as np
 import pygame
+from numpy.typing import NDArray
 
 # `_sdl2.audio.AudioDevice` would be more direct, but closing one can deadlock on its callback.
 from pygame._sdl2.mixer import set_post_mix  # type: ignore[import-not-found]
-from numpy.typing import NDArray
+
+from zxemu.player.messages import Messages
 
 _CHUNK_SAMPLES = 512
 _SAMPLE_BYTES = 4  # two 16-bit channels
@@ -15,29 +17,43 @@ _STALLED_AFTER_SECONDS = 0.25
 
 
 class Sound:
-    def __init__(self, buffer_seconds: float) -> None:
+    def __init__(self, buffer_seconds: float, sample_rate: int, messages: Messages) -> None:
         self.buffer_seconds = buffer_seconds
-        self.sample_rate = 0
+        self.sample_rate = sample_rate
         self.driver = ""
         self.underruns = 0
+        self._messages = messages
         self._queue = bytearray()  # the device's thread takes from the front; we add at the back
         self._is_flowing = False
         self._is_fed = False
+        self._is_lost = False
         self._pulled_at = 0.0
+        if not self._open():
+            messages.report("There is no sound device, so the machine is silent")
 
-    def open(self, sample_rate: int) -> None:
-        """Open the default device. If there is none, `is_running` stays false."""
+    def handle(self, event: pygame.Event) -> None:
+        """Follow a device that is unplugged, and look again when the user comes back."""
+        if event.type == pygame.AUDIODEVICEREMOVED and not event.iscapture and self.driver:
+            self._is_lost = not self._open()
+            outcome = "There is no other." if self._is_lost else "The default one is in use."
+            self._messages.report(f"A sound device was unplugged. {outcome}")
+        elif event.type == pygame.WINDOWFOCUSGAINED and self._is_lost and self._open():
+            self._is_lost = False
+            self._messages.say("The sound is back")
+
+    def _open(self) -> bool:
         self.close()
-        self.sample_rate = sample_rate
         try:
-            pygame.mixer.init(sample_rate, -16, 2, _CHUNK_SAMPLES, allowedchanges=0)
+            pygame.mixer.init(self.sample_rate, -16, 2, _CHUNK_SAMPLES, allowedchanges=0)
         except pygame.error:
-            return
+            return False
         if pygame.mixer.get_driver() == "dummy":  # plays nothing, and its clock is 2% out
-            return self.close()
+            self.close()
+            return False
         self.driver = pygame.mixer.get_driver()
         self._pulled_at = time.perf_counter()
         set_post_mix(self._fill)
+        return True
 
     def close(self) -> None:
         pygame.mixer.quit()
@@ -60,7 +76,10 @@ class Sound:
     def _queued_seconds(self) -> float:
         return len(self._queue) / _SAMPLE_BYTES / self.sample_rate
 
-    def play(self, samples: NDArray[np.int16], gain: float) -> None:
+    def play(self, samples: NDArray[np.int16], sample_rate: int, gain: float) -> None:
+        if sample_rate != self.sample_rate:
+            self.sample_rate = sample_rate
+            self._open()
         if self.is_running:
             both_channels = np.empty((len(samples), 2), np.int16)
             both_channels[:] = (samples[:, None] if samples.ndim == 1 else samples) * gain

@@ -1,0 +1,45 @@
+"""The pygame window. Importing this package does not import pygame."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from zxemu.player.desktop import check_display
+
+if TYPE_CHECKING:
+    from zxemu.machine.machine import Frame, Machine
+
+__all__ = ["check_display", "play"]
+
+
+def play(
+    machine: Machine,
+    *,
+    title: str,
+    offer_catalogue: bool = False,
+    seconds: float | None = None,
+    frames: int | None = None,
+    on_frame: Callable[[Frame], None] | None = None,
+    reload: Callable[[], Machine | None] | None = None,
+    open_options: dict[str, Any] | None = None,
+    type_text: str = "",
+    steady: bool | None = None,
+) -> Machine:
+    """Show the machine until the window closes, and return the machine that was running then.
+
+    `seconds` and `frames` close it after that much emulated time. `reload` is polled, and may
+    return a machine to run instead. `open_options` go to the machines that the user opens.
+    `steady` overrides the setting `steady_picture` for this run.
+    """
+    check_display()
+    from zxemu.player.player import open_player
+
+    with open_player(machine, title, open_options or {}) as player:
+        if steady is not None:
+            player.settings.steady_picture = steady
+        if offer_catalogue:
+            player.controls.offer_programs()
+        player.keyboard.feeder.type(type_text)
+        player.run(seconds=seconds, frames=frames, on_frame=on_frame, reload=reload)
+        return player.session.machine

@@ -1,0 +1,170 @@
+"""What the hotkeys do, and which overlay is open."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import pygame
+
+from zxemu.errors import ZxError
+from zxemu.player import menus
+from zxemu.player.help_page import HelpPage
+from zxemu.player.hotkeys import Hotkey
+from zxemu.player.key_feeder import KeyFeeder
+from zxemu.player.messages import Messages
+from zxemu.player.overlay import Overlay
+from zxemu.player.picture import save_picture
+from zxemu.player.printer_page import PrinterPage
+from zxemu.player.session import Session
+from zxemu.player.settings import Settings, label_of, save_setting, settings_file
+
+REWIND = Hotkey("PageUp", "Hold to rewind", None)
+TURBO = Hotkey("PageDown", "Hold for turbo", None)
+
+
+class Controls:
+    def __init__(
+        self, session: Session, feeder: KeyFeeder, settings: Settings, messages: Messages
+    ) -> None:
+        self.is_paused = False
+        self.held: set[Hotkey] = set()
+        self._session = session
+        self._feeder = feeder
+        self._settings = settings
+        self._messages = messages
+        self._overlay: Overlay | None = None
+        self._overlay_maker: object = None
+        self.hotkeys = self._make_hotkeys()
+
+    def _make_hotkeys(self) -> list[Hotkey]:
+        session, page, step = self._session, self._page, self._stepper
+        return [
+            Hotkey("F1", "This help", page(lambda: HelpPage(session, self._feeder, self.hotkeys))),
+            Hotkey("F2", "Quick save", session.quick_save),
+            Hotkey("F3", "Quick load", session.quick_load),
+            Hotkey("F4", "Settings", page(lambda: menus.settings_menu(self._settings, self._set))),
+            Hotkey("F5", "Reset", self._reset),
+            Hotkey("F6", "Open a program", page(lambda: menus.program_menu(session, self.show))),
+            Hotkey("F7", "Tape", page(lambda: menus.TapeMenu(session, self._messages, self.show))),
+            Hotkey("F8", "Pause", self._toggle_pause),
+            Hotkey("F9", "Model", page(lambda: menus.model_menu(session))),
+            Hotkey("F10", "Printer", page(lambda: PrinterPage(session))),
+            Hotkey("F11", "Full screen", step("fullscreen")),
+            Hotkey("F12", "Screenshot", self._screenshot),
+            REWIND,
+            TURBO,
+            Hotkey("Shift+Insert", "Paste (or Ctrl+V)", self._paste),
+            Hotkey("Shift+F1", "Keys by position", step("keyboard")),
+            Hotkey("Shift+F4", "Arrows as joystick", step("arrows_as_joystick")),
+            Hotkey("Shift+F5", "NMI", self._nmi),
+            Hotkey("Shift+F8", "Mute", step("muted")),
+            Hotkey("Shift+F9", "Quieter", step("volume", -1)),
+            Hotkey("Shift+F10", "Louder", step("volume")),
+            Hotkey("Shift+F11", "Record a GIF", partial(session.toggle_recording, ".gif")),
+            Hotkey("Shift+F12", "Record a WAV", partial(session.toggle_recording, ".wav")),
+        ]
+
+    @property
+    def overlay(self) -> Overlay | None:
+        return self._overlay if self._overlay and self._overlay.is_open else None
+
+    @property
+    def holds_machine(self) -> bool:
+        return self.is_paused or bool(self.overlay and self.overlay.pauses)
+
+    def show(self, overlay: Overlay | None) -> None:
+        if self._overlay:
+            self._overlay.close()
+        self._overlay = overlay
+
+    def offer_programs(self) -> None:
+        self.show(menus.program_menu(self._session, self.show))
+
+    def handle(self, event: pygame.Event) -> bool:
+        """Act on an event. True keeps it from the machine."""
+        if event.type == pygame.KEYUP:
+            self.held = {hotkey for hotkey in self.held if not hotkey.matches(event)}
+        elif event.type == pygame.WINDOWFOCUSLOST:
+            self.held.clear()
+        elif event.type == pygame.DROPFILE:
+            self._drop(Path(event.file))
+        elif event.type == pygame.KEYDOWN and self._handle_key(event):
+            return True
+        return bool(self.overlay and self.overlay.handle(event))
+
+    def _handle_key(self, event: pygame.Event) -> bool:
+        hotkey = next((hotkey for hotkey in self.hotkeys if hotkey.matches(event)), None)
+        if hotkey and hotkey.action:
+            hotkey.action()
+        elif hotkey and not (self.overlay and self.overlay.pauses):
+            self.held.add(hotkey)
+        elif event.key == pygame.K_ESCAPE and self.overlay:
+            self.show(None)
+        elif event.key == pygame.K_PAUSE:
+            self._toggle_pause()
+        elif event.key == pygame.K_v and self._is_paste_modifier(event):
+            self._paste()
+        else:
+            return False
+        return True
+
+    def _is_paste_modifier(self, event: pygame.Event) -> bool:
+        """By position, Ctrl is SYMBOL SHIFT and V may be a game's key."""
+        control = pygame.KMOD_CTRL if self._settings.keyboard == "typing" else 0
+        return bool(event.mod & (pygame.KMOD_GUI | control)) and not event.text
+
+    def _drop(self, file: Path) -> None:
+        if isinstance(self.overlay, menus.TapeMenu):
+            return self.overlay.insert(file)
+        self._session.open(file)
+        self.show(None)
+
+    def _page(self, make: Callable[[], Overlay]) -> Callable[[], None]:
+        """An action that opens an overlay, or closes the one that it opened."""
+
+        def toggle() -> None:
+            self.show(None if self.overlay and self._overlay_maker is make else make())
+            self._overlay_maker = make
+
+        return toggle
+
+    def _stepper(self, name: str, steps: int = 1) -> Callable[[], None]:
+        return lambda: self._set(name, menus.next_value(self._settings, name, steps))
+
+    def _set(self, name: str, value: object) -> None:
+        setattr(self._settings, name, value)
+        fire = ". Left Alt or right Ctrl fires." if name == "arrows_as_joystick" and value else ""
+        self._messages.say(f"{label_of(name)}: {menus.show_value(self._settings, name)}{fire}")
+        try:
+            save_setting(settings_file(), name, value)
+        except ZxError as error:
+            self._messages.trouble(f"{error} The change lasts until you quit.")
+
+    def _toggle_pause(self) -> None:
+        self.is_paused = not self.is_paused
+        self._messages.say("Paused. F8 goes on." if self.is_paused else "Running")
+
+    def _reset(self) -> None:
+        self._feeder.cancel()
+        self._session.machine.reset()
+        self.is_paused = False
+        self._messages.say("Reset. Hold PageUp to undo it.")
+
+    def _nmi(self) -> None:
+        self._session.machine.nmi()
+        self._messages.say("NMI")
+
+    def _screenshot(self) -> None:
+        game = self._session.game
+        write = partial(save_picture, image=game.image, palette=game.machine.palette)
+        self._session.save_new("Screenshot", ".png", write)
+
+    def _paste(self) -> None:
+        try:
+            text = pygame.scrap.get_text()
+        except (pygame.error, UnicodeError):
+            text = ""
+        text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\t", " ")
+        self._feeder.type(text)
+        typing = f"Typing {len(text)} characters. Esc stops."
+        self._messages.say(typing if text else "There is no text on the clipboard")

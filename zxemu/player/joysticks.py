@@ -1,0 +1,17 @@
+"""Wiring the gamepads and the arrow keys to the emulated joysticks."""
+
+from zxemu.player.session import Game
+from zxemu.player.settings import Settings
+
+_OPPOSITES = ({"left", "right"}, {"up", "down"})
+
+
+def steer(game: Game, settings: Settings, keys: set[str], pads: list[set[str]]) -> None:
+    """The keys and the first pad work the chosen stick, and the second pad works the other."""
+    kind = game.own_joystick if settings.joystick == "auto" else settings.joystick
+    if game.machine.joystick_kind != kind:
+        game.machine.joystick_kind = kind
+    chosen, other = keys.union(*pads[0::2]), set().union(*pads[1::2])
+    for port, held in ((settings.joystick_port, chosen), (3 - settings.joystick_port, other)):
+        impossible = [pair for pair in _OPPOSITES if pair <= held]  # some games crash on these
+        game.machine.joystick(port).set(*held.difference(*impossible))

@@ -1,0 +1,185 @@
+"""The window's loop: wait until a frame is due, read the input, run the frame, play and draw it."""
+
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+import pygame
+
+from zxemu.errors import ZxError, ZxWarning
+from zxemu.machine.machine import Frame, Machine
+from zxemu.player.canvas import forget_fonts
+from zxemu.player.controls import REWIND, TURBO, Controls
+from zxemu.player.gamepads import Gamepads
+from zxemu.player.joysticks import steer
+from zxemu.player.keyboard import Keyboard, with_text
+from zxemu.player.messages import Messages
+from zxemu.player.pacing import Pacer
+from zxemu.player.session import Session
+from zxemu.player.settings import Settings, load_settings, settings_file
+from zxemu.player.sound import Sound
+from zxemu.player.window import Window
+
+_TICK_SECONDS = 0.02  # between pictures, when they are not paced by the machine's frames
+_REWIND_SPEED = 3
+_RELOAD_POLL_SECONDS = 0.25
+_LONGEST_UNDRAWN_SECONDS = 0.1
+
+
+class Player:
+    def __init__(self, session: Session, settings: Settings, messages: Messages) -> None:
+        self.session = session
+        self.settings = settings
+        self.messages = messages
+        self.window = Window(settings, session.game.image)
+        self.keyboard = Keyboard(session, settings, messages)
+        self.controls = Controls(session, self.keyboard.feeder, settings, messages)
+        self.sound = Sound(settings.sound_buffer_ms / 1000, session.machine.sample_rate, messages)
+        self.frames_run = 0
+        self.seconds_run = 0.0
+        self._gamepads = Gamepads(messages)
+        self._pacer = Pacer(self.sound)
+        self._has_quit = False
+        self._drawn_at = self._polled_at = 0.0
+
+    def run(
+        self,
+        *,
+        seconds: float | None = None,
+        frames: int | None = None,
+        on_frame: Callable[[Frame], None] | None = None,
+        reload: Callable[[], Machine | None] | None = None,
+    ) -> None:
+        def is_over() -> bool:
+            limits = ((self.seconds_run, seconds), (self.frames_run, frames))
+            return self._has_quit or any(end is not None and now >= end for now, end in limits)
+
+        while not is_over():
+            self._pacer.wait()
+            self.handle_events()
+            if reload:
+                self._poll(reload)
+            for frame in self.advance():
+                if on_frame:
+                    on_frame(frame)
+                if is_over():
+                    break
+            self.draw()
+
+    def handle_events(self) -> None:
+        for event in with_text(pygame.event.get()):
+            if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+                self._has_quit = True
+            if self.controls.overlay or event.type == pygame.WINDOWEXPOSED:
+                self.window.invalidate()
+            with self.messages.catching_trouble():
+                self.sound.handle(event)
+                self._gamepads.handle(event)
+                self.keyboard.watch(event)
+                if not self.controls.handle(event) and not self._is_held:
+                    self.keyboard.handle(event)
+        with self.messages.catching_trouble():
+            if self.session.finish_opening():
+                self.controls.is_paused = False
+
+    def _poll(self, reload: Callable[[], Machine | None]) -> None:
+        if time.monotonic() - self._polled_at >= _RELOAD_POLL_SECONDS:
+            self._polled_at = time.monotonic()
+            with self.messages.catching_trouble():
+                if machine := reload():
+                    self.session.start(machine, self.session.first_title)
+                    self.messages.forget_trouble()
+                    self.messages.say(f"Reloaded {self.session.first_title}")
+
+    @property
+    def _is_held(self) -> bool:
+        return self.controls.holds_machine or bool(self.session.opening)
+
+    @property
+    def _is_hurrying(self) -> bool:
+        is_loading = self.settings.hurry_tapes and self.session.machine.tape.playing
+        return is_loading or TURBO in self.controls.held
+
+    def advance(self) -> Iterator[Frame]:
+        """Run the frames that come before the next picture: one, or none, or in a hurry many."""
+        if REWIND in self.controls.held:
+            self.session.rewind(_TICK_SECONDS * _REWIND_SPEED)
+            self._pacer.rest(_TICK_SECONDS)
+        elif self._is_held:
+            self._pacer.rest(_TICK_SECONDS)
+        elif self._is_hurrying:
+            self._pacer.rest(0)
+            until = time.perf_counter() + _TICK_SECONDS
+            while self._is_hurrying and time.perf_counter() < until:
+                yield self._run_frame()
+        else:
+            frame = self._run_frame()
+            gain = 0 if self.settings.muted else (self.settings.volume / 100) ** 2
+            self.sound.play(frame.audio, self.session.machine.sample_rate, gain)
+            self._pacer.frame_done(frame.tstates / self.session.machine.clock_hz)
+            yield frame
+
+    def _run_frame(self) -> Frame:
+        with self.messages.catching_trouble():
+            self.keyboard.feeder.feed(self.session.machine)
+        keys, pads = self.keyboard.take_directions(), self._gamepads.directions()
+        steer(self.session.game, self.settings, keys, pads)
+        frame = self.session.run_frame()
+        self.frames_run += 1
+        self.seconds_run += frame.tstates / self.session.machine.clock_hz
+        return frame
+
+    def draw(self) -> None:
+        if self._pacer.is_late and time.monotonic() - self._drawn_at < _LONGEST_UNDRAWN_SECONDS:
+            return  # a missed picture is noticed less than a gap in the sound
+        self._drawn_at = time.monotonic()
+        machine = self.session.machine
+        progress = round(machine.tape.progress, 2) if machine.tape.playing else None
+        self.window.set_caption(self.session.caption)
+        self.window.draw(
+            self.session.game.image,
+            machine.palette,
+            self.controls.overlay,
+            self.messages.current(),
+            self._status(progress),
+            progress,
+        )
+
+    def _status(self, tape_progress: float | None) -> str:
+        opening = self.session.opening
+        states = [
+            opening and f"Opening {opening.title}… (the first time takes a while)",
+            self.controls.is_paused and "Paused",
+            REWIND in self.controls.held and "Rewinding",
+            TURBO in self.controls.held and "Turbo",
+            tape_progress is not None and f"Tape playing: {tape_progress:.0%}",
+            *(f"Recording {suffix[1:].upper()}" for suffix in self.session.recorders),
+        ]
+        return "   ".join(state for state in states if state)
+
+
+@contextmanager
+def open_player(machine: Machine, title: str, open_options: dict[str, Any]) -> Iterator[Player]:
+    """Open the window and the sound, and however the block ends, write what is owed and close."""
+    messages = Messages()
+    messages.say("F1 shows the keyboard and the hotkeys")
+    try:
+        settings = load_settings(settings_file())
+    except ZxError as error:
+        settings = Settings()
+        messages.trouble(f"{error} The default settings are in use.")
+    with ExitStack() as stack:
+        stack.callback(pygame.quit)
+        stack.callback(forget_fonts)
+        stack.enter_context(warnings.catch_warnings())
+        warnings.simplefilter("always", ZxWarning)
+        warnings.showwarning = lambda message, *_, **__: messages.report(f"warning: {message}")
+        pygame.font.init()
+        session = Session(machine, title, open_options, settings, messages)
+        stack.callback(session.close)
+        player = Player(session, settings, messages)
+        stack.callback(player.window.close)
+        stack.callback(player.sound.close)
+        yield player
