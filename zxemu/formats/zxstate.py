@@ -1,0 +1,126 @@
+"""zxemu's own state file: versioned JSON, for any model. docs/state-file.md describes it."""
+
+import base64
+import json
+import zlib
+from typing import Any
+
+from zxemu.formats.binary import inflate
+from zxemu.formats.faults import damaged, fault
+from zxemu.formats.memory import banks_of, check_banks
+from zxemu.formats.snapshot import BANK_BYTES, CHUNK_BYTES, Chunk, Snapshot
+from zxemu.models import MODELS
+
+_FORMAT = "zxemu-state"
+_VERSION = 1
+
+# Each key, with its largest value. These names belong to the file, and never change.
+_WORDS = ("af", "bc", "de", "hl", "af_", "bc_", "de_", "hl_", "ix", "iy", "sp", "pc", "wz")
+_REGISTERS = dict.fromkeys(_WORDS, 0xFFFF) | {"i": 0xFF, "r": 0xFF, "q": 0xFF, "im": 2}
+_REGISTERS |= dict.fromkeys(("iff1", "iff2", "halted", "after_ei"), True)
+_MACHINE = dict.fromkeys(("port_fe", "port_7ffd", "port_1ffd", "port_f4", "port_ff"), 0xFF)
+_MACHINE |= {"frame_tstates": 1 << 20, "ay_selected": 0xFF, "issue2": True, "late_timing": True}
+_CARTRIDGE_BANKS = ("dock", "exrom", "home")
+
+
+def is_zxstate(data: bytes) -> bool:
+    return data[:64].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{") and _FORMAT.encode() in data
+
+
+def read_json_object(data: bytes) -> dict[str, Any]:
+    try:
+        value = json.loads(data)
+    except (ValueError, RecursionError) as error:
+        raise damaged("its JSON cannot be read") from error
+    return _object(value, "its JSON")
+
+
+def read_zxstate(data: bytes) -> Snapshot:
+    state = read_json_object(data)
+    if state.get("format") != _FORMAT or type(state.get("version")) is not int:
+        raise fault("is not a zxemu state file.")
+    if state["version"] > _VERSION:
+        raise fault("is a state file from a later version of zxemu. Upgrade zxemu to open it.")
+    if not isinstance(model := state.get("model"), str) or model not in MODELS:
+        raise damaged("it names no known model")
+    snapshot = Snapshot(model, extras=_object(state.get("extras", {}), "extras"))
+    _set_numbers(snapshot, state, _MACHINE)
+    _set_numbers(snapshot.registers, _object(state.get("registers"), "registers"), _REGISTERS)
+    ay = state.get("ay_registers", [0] * 16)
+    if not isinstance(ay, list) or len(ay) != 16:
+        raise damaged("ay_registers is not a list of 16 numbers")
+    snapshot.ay_registers = bytes(_number(value, 0xFF, "ay_registers") for value in ay)
+    banks = _object(state.get("banks"), "banks")
+    snapshot.banks = {n: _unpack(banks.get(str(n)), BANK_BYTES) for n in banks_of(model)}
+    check_banks(snapshot)
+    cartridge = _object(state.get("cartridge", {}), "cartridge")
+    for bank in _CARTRIDGE_BANKS:
+        chunks = _object(cartridge.get(bank, {}), bank)
+        found = {n: _chunk(chunks[str(n)]) for n in range(8) if str(n) in chunks}
+        setattr(snapshot.cartridge, bank, found)
+    return snapshot
+
+
+def write_zxstate(snapshot: Snapshot) -> bytes:
+    cartridge = {
+        bank: {
+            n: {"writable": chunk.writable, "data": _pack(chunk.data)}
+            for n, chunk in sorted(chunks.items())
+        }
+        for bank in _CARTRIDGE_BANKS
+        if (chunks := getattr(snapshot.cartridge, bank))
+    }
+    state = {
+        "format": _FORMAT,
+        "version": _VERSION,
+        "model": snapshot.model,
+        "registers": _get_numbers(snapshot.registers, _REGISTERS),
+        **_get_numbers(snapshot, _MACHINE),
+        "ay_registers": list(snapshot.ay_registers),
+        "banks": {n: _pack(memory) for n, memory in sorted(snapshot.banks.items())},
+        "cartridge": cartridge,
+        "extras": snapshot.extras,
+    }
+    lines = (f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in state.items())
+    return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+
+
+def _object(value: Any, what: str) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise damaged(f"{what} is not an object")
+    return value
+
+
+def _number(value: Any, largest: int, key: str) -> int:
+    if not isinstance(value, int) or not 0 <= value <= largest:
+        raise damaged(f"{key} is not a number from 0 to {largest:d}")
+    return type(largest)(value)
+
+
+def _set_numbers(target: object, source: dict[str, Any], limits: dict[str, int]) -> None:
+    for key, largest in limits.items():
+        setattr(target, key, _number(source.get(key, 0), largest, key))
+
+
+def _get_numbers(source: object, limits: dict[str, int]) -> dict[str, int]:
+    return {key: type(largest)(getattr(source, key)) for key, largest in limits.items()}
+
+
+def _chunk(value: Any) -> Chunk:
+    entry = _object(value, "a cartridge chunk")
+    memory = _unpack(entry.get("data"), CHUNK_BYTES)
+    if len(memory) != CHUNK_BYTES:
+        raise damaged("a cartridge chunk is not 8K long")
+    return Chunk(memory, bool(entry.get("writable")))
+
+
+def _pack(memory: bytes) -> str:
+    return base64.b64encode(zlib.compress(memory)).decode()
+
+
+def _unpack(text: Any, limit_bytes: int) -> bytes:
+    try:
+        packed = base64.b64decode(text, validate=True)
+    except (TypeError, ValueError) as error:
+        raise damaged("some of its memory is missing or is not Base64") from error
+    return inflate(packed, "its memory", limit_bytes)
