@@ -1,0 +1,5 @@
+"""Everything that is compiled. It knows no guest files, no pygame and no wall clock.
+
+The `state` modules, `records`, `native` and `cache` import no numba: they are all that a running
+emulator loads. The other modules are imported only by `compiler`, in a process of its own.
+"""

@@ -1,0 +1,1 @@
+"""The CPU on its own, with 64K of RAM."""

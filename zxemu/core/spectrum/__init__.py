@@ -1,0 +1,1 @@
+"""The Spectrum and Timex machines."""

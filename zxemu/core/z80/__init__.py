@@ -1,0 +1,1 @@
+"""The NMOS Zilog Z80. It knows only a bus, which counts the time."""

@@ -1,0 +1,69 @@
+"""Compiles one family of machines to object code: `python -m zxemu.core.compiler FAMILY BUILD`.
+
+numba turns each function into unoptimised LLVM IR, and LLVM then optimises the whole program once,
+for this host's CPU. That is faster than numba's own optimising of every function and then of each
+caller again, and the result runs without numba. The object code goes to standard output.
+"""
+
+import gc
+import inspect
+import sys
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+import llvmlite.binding as llvm
+import numba
+
+from zxemu.core import jit, target
+from zxemu.core.native import ENTRY_PREFIX, target_machine
+
+
+def _symbol_prefix(function: Callable[..., Any]) -> str:
+    """How the function's mangled names begin."""
+    parts = [*function.__module__.split("."), function.__name__]
+    return "_ZN" + "".join(f"{len(part)}{part}" for part in parts) + "B"
+
+
+def _translate(entry: Callable[..., Any]) -> Any:
+    """An LLVM module with the entry, under its exported name, and all that it calls."""
+    parameters = inspect.signature(entry).parameters.values()
+    signature = tuple(numba.from_dtype(parameter.annotation.dtype) for parameter in parameters)
+    dispatcher = numba.njit(signature, **jit.OPTIONS)(entry)
+    module = llvm.parse_assembly(dispatcher.inspect_llvm(signature))
+    for function in module.functions:
+        if function.name.startswith(_symbol_prefix(entry)):
+            function.name = ENTRY_PREFIX + entry.__name__
+    return module
+
+
+def _optimise(module: Any, machine: Any) -> None:
+    attributes = {_symbol_prefix(function): name for function, name in jit.ATTRIBUTES.items()}
+    for function in module.functions:
+        for prefix, attribute in attributes.items():
+            if function.name.startswith(prefix):
+                function.linkage = "internal"
+                function.add_function_attribute(attribute)
+    for variable in module.global_variables:
+        if variable.linkage != llvm.Linkage.external:
+            variable.linkage = "internal"
+    options = llvm.create_pipeline_tuning_options(speed_level=3)
+    options.slp_vectorization = False  # it packs the Z80's registers into vectors, at a loss
+    builder = llvm.create_pass_builder(machine, options)
+    builder.getModulePassManager().run(module, builder)
+
+
+def compile_family(family: str, watched: bool) -> Any:
+    """The optimised LLVM module. A process can call this once."""
+    target.family, target.watched = family, watched
+    module, *others = map(_translate, import_module(f"zxemu.core.{family}.entries").ENTRIES)
+    for other in others:
+        module.link_in(other)
+    _optimise(module, target_machine())
+    return module
+
+
+if __name__ == "__main__":
+    gc.disable()  # numba makes much garbage, and the process is short-lived
+    optimised = compile_family(sys.argv[1], watched=sys.argv[2] == "watched")
+    sys.stdout.buffer.write(target_machine().emit_object(optimised))

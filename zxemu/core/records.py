@@ -1,0 +1,153 @@
+"""Flat records, declared once and used from both Python and compiled code.
+
+A subclass of `Record` lists its fields as annotations. An `int` is 64 bits, another record is
+nested in place, and `array`, `overlay` and `records` declare arrays.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from inspect import get_annotations
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+Array = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class _ArrayField:
+    element: Any
+    length: int
+    first_overlaid_field: str | None = None
+
+
+def array(element: DTypeLike, length: int) -> Any:
+    return _ArrayField(element, length)
+
+
+def records(element: type["Record"], length: int) -> Any:
+    return _ArrayField(element, length)
+
+
+def overlay(first_field: str, length: int) -> Any:
+    """Consecutive `int` fields seen as an array, so that a number can choose among them."""
+    return _ArrayField(np.int64, length, first_field)
+
+
+def _integer_property(index: int) -> property:
+    def get(record: "Record") -> int:
+        return record._integers[index]
+
+    def set_(record: "Record", value: int) -> None:
+        record._integers[index] = value
+
+    return property(get, set_)
+
+
+@dataclass(frozen=True)
+class _Part:
+    """An array or nested record. Its view is made on first use, so that copies are cheap."""
+
+    name: str
+    kind: Any
+    span: slice
+
+    def __get__(self, record: "Record | None", _owner: type) -> Any:
+        if record is None:
+            return self
+        view = vars(record)[self.name] = _view(self.kind, record.buffer[self.span])
+        return view
+
+
+class Record:
+    dtype: ClassVar[np.dtype[np.void]]
+    _declared: ClassVar[dict[str, Any]] = {}
+    _offsets: ClassVar[dict[str, int]]
+
+    def __init_subclass__(cls) -> None:
+        own = {name: vars(cls).get(name, kind) for name, kind in get_annotations(cls).items()}
+        cls._declared = cls._declared | own
+        cls._offsets = {}
+        formats = {name: _format(kind) for name, kind in cls._declared.items()}
+        size_bytes = 0
+        # Small fields first: the host reaches them with shorter instructions.
+        for name in sorted(formats, key=lambda name: formats[name].itemsize > 128):
+            kind = cls._declared[name]
+            if isinstance(kind, _ArrayField) and kind.first_overlaid_field:
+                start = cls._offsets[kind.first_overlaid_field]
+            else:
+                start = size_bytes
+                size_bytes += -(-formats[name].itemsize // 8) * 8
+            cls._offsets[name] = start
+            span = slice(start, start + formats[name].itemsize)
+            field = _integer_property(start // 8) if kind is int else _Part(name, kind, span)
+            setattr(cls, name, field)
+        cls.dtype = np.dtype(
+            {
+                "names": list(formats),
+                "formats": list(formats.values()),
+                "offsets": [cls._offsets[name] for name in formats],
+                "itemsize": size_bytes,
+                "aligned": True,
+            }
+        )
+
+    def __init__(self, buffer: Array | None = None) -> None:
+        self.buffer: Array = np.zeros(self.dtype.itemsize, np.uint8) if buffer is None else buffer
+        self.pointer: int = self.buffer.ctypes.data
+        self._integers = self.buffer.data.cast("q")
+
+    def copy(self) -> Self:
+        return type(self)(self.buffer.copy())
+
+    def export(self) -> dict[str, Any]:
+        """The fields by name, as numbers, lists and dicts: independent of the layout."""
+        return {name: _exported(getattr(self, name)) for name, _ in self._stored_fields()}
+
+    def restore(self, values: dict[str, Any]) -> None:
+        """Set the fields that `values` names. Those that it lacks stay as they are."""
+        for name, kind in self._stored_fields():
+            if name not in values:
+                continue
+            target = getattr(self, name)
+            if kind is int:
+                setattr(self, name, values[name])
+            elif isinstance(target, Record):
+                target.restore(values[name])
+            elif isinstance(target, list):
+                for record, record_values in zip(target, values[name], strict=True):
+                    record.restore(record_values)
+            else:
+                target[:] = values[name]
+
+    def _stored_fields(self) -> Iterator[tuple[str, Any]]:
+        for name, kind in self._declared.items():
+            if not (isinstance(kind, _ArrayField) and kind.first_overlaid_field):
+                yield name, kind
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (), self.export()
+
+    def __setstate__(self, values: dict[str, Any]) -> None:
+        self.restore(values)
+
+
+def _format(kind: Any) -> np.dtype[Any]:
+    if isinstance(kind, _ArrayField):
+        return np.dtype((_format(kind.element), (kind.length,)))
+    return kind.dtype if issubclass(kind, Record) else np.dtype(np.int64 if kind is int else kind)
+
+
+def _view(kind: Any, buffer: Array) -> Any:
+    if not isinstance(kind, _ArrayField):
+        return kind(buffer)
+    if issubclass(kind.element, Record):
+        return [kind.element(part) for part in buffer.reshape(kind.length, -1)]
+    return buffer.view(kind.element)
+
+
+def _exported(value: Any) -> Any:
+    if isinstance(value, list):
+        return [record.export() for record in value]
+    return value.export() if isinstance(value, Record) else value

@@ -1,0 +1,56 @@
+"""The course of a frame: INT at its start, instructions, and the turn to the next."""
+
+from zxemu.core import target
+from zxemu.core.devices.deck import stop_if_unheard
+from zxemu.core.devices.printer import move_stylus
+from zxemu.core.jit import compiled, inline
+from zxemu.core.spectrum.log import start_next_log
+from zxemu.core.spectrum.memory import slot_of
+from zxemu.core.spectrum.paging import update_fetch_hazards
+from zxemu.core.spectrum.state import Spectrum
+from zxemu.core.z80.execution import run_instructions
+from zxemu.core.z80.interrupts import (
+    accepts_int,
+    accepts_nmi,
+    respond_to_int,
+    respond_to_nmi,
+    skip_halted_time,
+    stay_halted,
+)
+
+_WATCHED = target.watched
+_INT_MASKED = 0x40  # in Timex port FF
+
+
+@compiled
+def advance(z: Spectrum, until: int) -> None:
+    update_fetch_hazards(z)
+    int_line = z.t < z.interrupt_tstates and not z.port_ff & _INT_MASKED
+    if (int_line and z.iff1) or z.nmi_pending:
+        z.limit = z.t + 1
+    else:
+        z.limit = max(min(until - z.epoch, z.frame_tstates), z.t + 1)
+
+    if accepts_nmi(z):
+        respond_to_nmi(z)
+    elif int_line and accepts_int(z):
+        respond_to_int(z)
+    elif not z.halted:
+        run_instructions(z)
+    elif _WATCHED or z.fetch_hazards[slot_of(z.pc)]:
+        stay_halted(z)
+    else:
+        skip_halted_time(z)
+
+    if z.t >= z.frame_tstates:
+        _end_frame(z)
+
+
+@inline
+def _end_frame(z: Spectrum) -> None:
+    z.t -= z.frame_tstates
+    z.epoch += z.frame_tstates
+    z.frame_count += 1
+    start_next_log(z)
+    stop_if_unheard(z)
+    move_stylus(z)

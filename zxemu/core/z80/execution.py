@@ -1,0 +1,66 @@
+"""Prefixes, and the inner loop that runs instructions until `z.limit`."""
+
+from zxemu.core.jit import NO_OPCODE, compiled, inline, threaded_loop
+from zxemu.core.z80.bits import execute_bit_operation, execute_indexed_bit_operation
+from zxemu.core.z80.bus import peek
+from zxemu.core.z80.clock import now
+from zxemu.core.z80.extended import execute_extended
+from zxemu.core.z80.operands import fetch_opcode
+from zxemu.core.z80.state import HL, IX, IY, Cpu
+from zxemu.core.z80.unprefixed import execute_unprefixed
+
+# Memory full of prefixes is one endless instruction. It is cut into pieces so that time still
+# passes; no interrupt can come between them.
+_LONGEST_PREFIX_CHAIN = 64
+
+
+@inline
+def _is_index_prefix(opcode: int) -> bool:
+    return opcode | 0x20 == 0xFD
+
+
+@compiled
+def _execute_indexed(z: Cpu, prefix: int) -> None:
+    """The instruction after DD or FD. Of several such prefixes, the last counts."""
+    chain_length = 1
+    while _is_index_prefix(peek(z, z.pc)):
+        if chain_length == _LONGEST_PREFIX_CHAIN:
+            z.int_refused_at = z.nmi_refused_at = now(z)
+            return
+        prefix = fetch_opcode(z)
+        chain_length += 1
+    index = IX if prefix == 0xDD else IY
+    opcode = fetch_opcode(z)
+    if opcode == 0xCB:
+        execute_indexed_bit_operation(z, index)
+    elif opcode == 0xED:
+        execute_extended(z)
+    else:
+        execute_unprefixed(z, opcode, index, 0)
+
+
+@inline
+def _execute(z: Cpu, opcode: int) -> None:
+    previous_q = z.q
+    z.q = 0
+    if opcode == 0xCB:
+        execute_bit_operation(z)
+    elif opcode == 0xED:
+        execute_extended(z)
+    elif _is_index_prefix(opcode):
+        _execute_indexed(z, opcode)
+    else:
+        execute_unprefixed(z, opcode, HL, previous_q)
+
+
+@inline
+def _next_opcode(z: Cpu) -> int:
+    return fetch_opcode(z) if z.t < z.limit else NO_OPCODE
+
+
+_loop = threaded_loop(_next_opcode, _execute)
+
+
+@compiled
+def run_instructions(z: Cpu) -> None:
+    _loop(z)

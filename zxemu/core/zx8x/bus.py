@@ -1,0 +1,123 @@
+"""The bus of the ZX80 and ZX81, on which executing the display file makes the picture."""
+
+from zxemu.core.devices.deck import notice_read, tape_level
+from zxemu.core.devices.keyboard import scan_keys
+from zxemu.core.devices.printer import read_printer, write_printer
+from zxemu.core.devices.traps import check_host_port, check_tape_traps
+from zxemu.core.jit import compiled, inline, widen
+from zxemu.core.z80.clock import r_register
+from zxemu.core.zx8x.state import MEMORY_BYTES, Zx8x
+from zxemu.core.zx8x.sync import (
+    HSYNC_TSTATES,
+    clock_m1_chain,
+    notice_acknowledge,
+    run_counter,
+    set_vsync,
+    switch_nmi_generator,
+)
+from zxemu.core.zx8x.television import receive_pixels
+
+_NOP = 0x00
+_FIRST_RAM_PAGE = 0x40
+
+
+@inline
+def _slot_of(address: int) -> int:
+    return address >> 10 & 63
+
+
+@inline
+def peek(z: Zx8x, address: int) -> int:
+    return widen(z.memory[widen(z.read_offsets[_slot_of(address)]) + address & MEMORY_BYTES - 1])
+
+
+@inline
+def _spend(z: Zx8x, address: int, tstates: int, wait_tstate: int) -> None:
+    """While NMI is low, a ZX81 holds WAIT low too, unless the CPU is halted."""
+    z.bus_address = address
+    if z.t + wait_tstate >= z.wait_from and not z.halted:
+        z.t = max(z.t, z.wait_from + HSYNC_TSTATES - wait_tstate)
+    z.t += tstates
+
+
+@inline
+def fetch(z: Zx8x, address: int) -> int:
+    if z.m1_chain:
+        clock_m1_chain(z)
+    opcode = peek(z, address)
+    _spend(z, z.i << 8 | r_register(z), 4, 1)
+    if address & 0x8000 and not opcode & 0x40 and not z.halted:
+        _show_character(z, opcode)
+        return _NOP
+    return opcode
+
+
+@compiled
+def _show_character(z: Zx8x, code: int) -> None:
+    """The refresh half of the M1 reads a row of pixels.
+
+    Only the ROM sees the character and the line counter in its address. RAM sees the CPU's own
+    refresh address, which is how WRX graphics work.
+    """
+    run_counter(z)
+    if z.i < _FIRST_RAM_PAGE:
+        pixels = peek(z, (z.i & 0xFE) << 8 | (code & 0x3F) << 3 | z.line_counter)
+    else:
+        pixels = peek(z, z.bus_address)
+    receive_pixels(z, z.t, pixels ^ 0xFF if code & 0x80 else pixels)
+
+
+@inline
+def read(z: Zx8x, address: int) -> int:
+    _spend(z, address, 3, 1)
+    return peek(z, address)
+
+
+@inline
+def write(z: Zx8x, address: int, value: int) -> None:
+    _spend(z, address, 3, 1)
+    z.memory[widen(z.write_offsets[_slot_of(address)]) + address & MEMORY_BYTES - 1] = value
+
+
+@inline
+def idle(z: Zx8x, address: int, tstates: int) -> None:
+    z.bus_address = address
+    z.t += tstates
+
+
+@inline
+def _begin_port_cycle(z: Zx8x, port: int) -> None:
+    _spend(z, port, 4, 2)
+    run_counter(z)
+    check_tape_traps(z, peek(z, z.sp + 1 & 0xFFFF) << 8 | peek(z, z.sp))
+
+
+@compiled
+def port_in(z: Zx8x, port: int) -> int:
+    _begin_port_cycle(z, port)
+    if port & 1:
+        return read_printer(z) if z.printer.attached and not port & 4 else 0xFF
+    if not z.nmi_generator:
+        set_vsync(z, 1)
+    if z.deck.automatic:
+        notice_read(z, port, False)
+    level = tape_level(z) if z.deck.playing else 0
+    return level << 7 | z.is_50_hz << 6 | 0x20 | scan_keys(z, port)
+
+
+@compiled
+def port_out(z: Zx8x, port: int, value: int) -> None:
+    _begin_port_cycle(z, port)
+    set_vsync(z, 0)
+    if z.is_zx81 and port & 3 != 3:
+        switch_nmi_generator(z, port >> 1 & 1)  # FE is on, FD is off
+    if z.printer.attached and not port & 4:
+        write_printer(z, value)
+    check_host_port(z, port, value)
+
+
+@inline
+def acknowledge(z: Zx8x) -> int:
+    notice_acknowledge(z)
+    z.t += 7
+    return 0xFF
