@@ -1,7 +1,7 @@
 """What may follow each keyword. syntax.py reads these patterns.
 
-A pattern is a list of items, and `|` divides alternatives. `n` is a numeric expression, `s` a
-string one and `x` either. Other lower-case items name methods of the checker. The rest stand for
+A pattern is a list of items, and `|` divides alternatives. `n` is a numeric expression and `s` a
+string one. Other lower-case items name methods of the reader. The rest stand for
 themselves. A function's pattern starts with the type of its result.
 """
 
@@ -110,7 +110,7 @@ SPECTRUM_FUNCTIONS = {
     "VAL$": "s string_operand",
     "IN": "n number_operand",
     "USR": "n operand",
-    "BIN": "n number_operand",
+    "BIN": "n binary_number",
     "INKEY$": "s stream",
 }
 
