@@ -1,0 +1,79 @@
+"""`zxemu build`: a listing to a tape."""
+
+import os
+from pathlib import Path
+
+import click
+
+from zxemu.basic import listing_model
+from zxemu.errors import FormatError, UsageError
+from zxemu.files import read_file, write_file
+from zxemu.formats.content import Listing
+from zxemu.formats.tape import programs
+from zxemu.formats.writing import encode
+from zxemu.machine.building import MachineCode, listing_to_tape, remark_address
+from zxemu.models import find_model
+
+_SUFFIX_MODELS = {".o": "zx80", ".80": "zx80", ".p": "zx81", ".81": "zx81", ".p81": "zx81"}
+
+
+@click.command("build")
+@click.argument("listing")
+@click.option("-o", "--output", required=True, metavar="FILE", help="A .tap, .tzx, .o or .p file.")
+@click.option("--model", help="The machine. Default: by the extensions, then the keywords.")
+@click.option("--autostart", type=int, metavar="LINE", help="Run from this line when loaded.")
+@click.option("--name", help="The program's name on the tape. Default: the listing's.")
+@click.option("--ram", type=int, metavar="K", help="The RAM of the ZX80 or ZX81. Default: 16.")
+@click.option(
+    "--code", multiple=True, metavar="FILE@ADDRESS", help="Add a CODE file after the program."
+)
+@click.option(
+    "--rem", multiple=True, metavar="FILE[@LINE]", help="Put machine code in a REM, at line 1."
+)
+def command(
+    listing: str,
+    output: str,
+    model: str | None,
+    autostart: int | None,
+    name: str | None,
+    ram: int | None,
+    code: tuple[str, ...],
+    rem: tuple[str, ...],
+) -> None:
+    """Turn a BASIC listing into a tape. Nothing is written if any line is wrong."""
+    source = Listing(read_file(listing), listing)
+    if os.path.exists(output) and Path(output).samefile(listing):
+        raise UsageError(f"{output}: is the listing itself. Give the tape another name.")
+    model = model or _SUFFIX_MODELS.get(Path(output).suffix.lower())
+    machine = find_model(model or listing_model(source.data, listing))
+    remarks = [_machine_code(argument, default_place=1) for argument in rem]
+    tape = listing_to_tape(
+        source,
+        machine,
+        autostart=autostart,
+        ram_k=ram,
+        title=name,
+        code=[_machine_code(argument) for argument in code],
+        remarks=remarks,
+    )
+    write_file(output, encode(tape, output))
+    for remark in remarks:
+        address = remark_address(programs(tape)[0].program, remark.place, machine)
+        click.echo(f"{remark.name} is in line {remark.place}, at address {address}.")
+
+
+def _machine_code(argument: str, default_place: int | None = None) -> MachineCode:
+    file, at_sign, digits = argument.rpartition("@")
+    try:
+        is_hex = digits.lower().startswith(("0x", "$"))
+        place = int(digits.removeprefix("$"), 16 if is_hex else 10) if at_sign else None
+    except ValueError:
+        place = None
+    if place is None:
+        file, place = argument, default_place
+    if place is None:
+        raise UsageError(f"{argument}: has no address. Write it as in --code game.bin@32768.")
+    data = read_file(file)
+    if not data:
+        raise FormatError(f"{file}: is empty.")
+    return MachineCode(file, data, place)

@@ -1,0 +1,125 @@
+"""`zxemu list`: the BASIC in a tape, snapshot or listing, as text."""
+
+from typing import NamedTuple
+
+import click
+
+from zxemu.basic import DIALECTS, Dialect, detect_dialect, list_program, listing_model, split_lines
+from zxemu.basic.areas import program_and_variables
+from zxemu.basic.lines import contest_length
+from zxemu.basic.lister import hex_rows
+from zxemu.basic.listing import parse_programs
+from zxemu.errors import FormatError, UsageError
+from zxemu.formats.content import Listing
+from zxemu.formats.reading import read
+from zxemu.formats.snapshot import Snapshot
+from zxemu.formats.tape import Program, Tape, programs
+from zxemu.media import find_program
+from zxemu.models import MODELS, find_model
+
+_CONTEST_LINES = 10
+_BASIC_BANKS = (5, 2, 0)
+
+
+class _Found(NamedTuple):
+    saved: Program
+    dialect: Dialect
+
+
+@click.command("list")
+@click.argument("file")
+@click.option("--exact", is_flag=True, help="Add what `build` needs to give back the same bytes.")
+@click.option("--count", is_flag=True, help="Print each line's number and its 10-Liner length.")
+@click.option(
+    "--limit",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Exit with 1 if a line is longer than this, or there are more than ten.",
+)
+@click.option("--program", type=int, metavar="N", help="List only the Nth program on the tape.")
+@click.option("--model", help="Use this machine's BASIC. Default: by the file.")
+def command(
+    file: str, exact: bool, count: bool, limit: int | None, program: int | None, model: str | None
+) -> None:
+    """Print the BASIC program in a tape, a snapshot or a listing."""
+    found = _programs_in(file, model)
+    if program is not None:
+        if not 1 <= program <= len(found):
+            raise UsageError(f"{file}: has no program {program}. Choose from 1 to {len(found)}.")
+        found = [found[program - 1]]
+    text = f"#model {found[0].dialect.name}\n" if exact and not count else ""
+    for entry in found:
+        if len(found) > 1 or (exact and not count and entry.saved.name):
+            text += f"#program {entry.saved.name}".rstrip() + "\n"
+        text += _counts(entry) if count else _listing(entry, exact)
+    click.echo(text.encode(), nl=False)  # as UTF-8, whatever the console's code page
+    faults = [fault for entry in found for fault in _contest_faults(entry, limit)] if limit else []
+    for fault in faults:
+        click.echo(f"zxemu: {file}: {fault}", err=True)
+    if faults:
+        raise SystemExit(1)
+
+
+def _programs_in(file: str, model_name: str | None) -> list[_Found]:
+    chosen = DIALECTS[find_model(model_name).dialect] if model_name else None
+    found = []
+    match content := read(find_program(file)).content:
+        case Listing(data, name):
+            dialect = chosen or DIALECTS[MODELS[listing_model(data, name)].dialect]
+            for text in parse_programs(data, name, dialect):
+                saved = Program(text.title or "", text.program, text.variables, text.autostart)
+                found.append(_Found(saved, dialect))
+        case Tape():
+            found = _on_tape(programs(content))
+        case Snapshot():
+            found = _in_snapshot(content)
+    if not found:
+        raise FormatError(f"{file}: holds no BASIC program. `zxemu info` shows what it does hold.")
+    if chosen and not all(chosen.newline == entry.dialect.newline for entry in found):
+        raise UsageError(f"{file}: is not in {chosen.title}. Leave out --model.")
+    return [_Found(entry.saved, chosen or entry.dialect) for entry in found]
+
+
+def _on_tape(saved: list[Program]) -> list[_Found]:
+    """A loader shares the dialect of the program that it loads."""
+    dialects = [detect_dialect(program.program) for program in saved if not program.model]
+    shared = next((name for name in dialects if name != "48k"), "48k")
+    return [_Found(program, DIALECTS[program.model or shared]) for program in saved]
+
+
+def _in_snapshot(snapshot: Snapshot) -> list[_Found]:
+    dialect = DIALECTS[MODELS[snapshot.model].dialect]
+    ram = b"".join(snapshot.banks.get(bank, b"") for bank in _BASIC_BANKS)
+    program, variables = program_and_variables(ram, dialect) or (b"", b"")
+    is_basic = any(line.is_whole for line in split_lines(program, dialect))
+    return [_Found(Program("", program, variables, None), dialect)] if is_basic else []
+
+
+def _listing(found: _Found, exact: bool) -> str:
+    saved, dialect = found
+    text = list_program(saved.program, dialect, exact)
+    if not exact:
+        return text
+    autostart = "" if saved.autostart is None else f"#autostart {saved.autostart}\n"
+    return autostart + text + hex_rows("variables", saved.variables)
+
+
+def _lengths(found: _Found) -> list[tuple[int, int]]:
+    lines = split_lines(found.saved.program, found.dialect)
+    return [(line.number, contest_length(line, found.dialect)) for line in lines]
+
+
+def _counts(found: _Found) -> str:
+    return "".join(f"{number} {length}\n" for number, length in _lengths(found))
+
+
+def _contest_faults(found: _Found, limit: int) -> list[str]:
+    lengths = _lengths(found)
+    faults = [
+        f"line {number} has {length} characters, {length - limit} over the limit of {limit}."
+        for number, length in lengths
+        if length > limit
+    ]
+    if len(lengths) > _CONTEST_LINES:
+        faults.append(f"there are {len(lengths)} lines, and the limit is {_CONTEST_LINES}.")
+    return faults
