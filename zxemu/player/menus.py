@@ -14,7 +14,9 @@ from zxemu.player.session import Session
 from zxemu.player.settings import Settings, choices_of, label_of
 
 TAPE_SUFFIXES = (".tap", ".tzx", ".pzx", ".csw", ".wav", ".o", ".80", ".p", ".81", ".p81", ".zip")
-_PROGRAM_SUFFIXES = (*TAPE_SUFFIXES, ".z80", ".sna", ".szx", ".zxstate", ".dck", ".scr", ".bas", ".b80", ".b81")  # fmt: skip
+_PROGRAM_SUFFIXES = (
+    *TAPE_SUFFIXES, ".z80", ".sna", ".szx", ".zxstate", ".dck", ".scr", ".bas", ".b80", ".b81",
+)  # fmt: skip
 _SETTINGS_SHOWN = (
     "keyboard", "arrows_as_joystick", "joystick", "joystick_port", "volume", "muted", "border",
     "scaling", "fullscreen", "scanlines", "steady_picture", "hurry_tapes",
@@ -47,7 +49,7 @@ def file_menu(
     entries = _list_folder(folder)
     rows = [Row("..", partial(enter, folder.parent), "up one folder")]
     rows += [Row(f"{e.name}/", partial(enter, e)) for e in entries if os.path.isdir(e)]
-    files = [e for e in entries if e.suffix.lower() in suffixes and os.path.isfile(e)]
+    files = [e for e in entries if e.suffix.lower() in suffixes and not os.path.isdir(e)]
     rows += [Row(file.name, partial(choose, file)) for file in files]
     return Menu(
         str(folder), lambda: rows, "Arrows and Enter, or click. A letter jumps. Esc closes."
