@@ -2,12 +2,15 @@
 
 import struct
 import zlib
+from collections.abc import Callable
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from zxemu.errors import FormatError
 from zxemu.files import MAX_FILE_BYTES
-from zxemu.formats.faults import GET_ANOTHER_COPY, damaged, fault
+from zxemu.formats.faults import GET_ANOTHER_COPY, damaged, fault, warn
+
+_Result = TypeVar("_Result")
 
 
 class CutOff(FormatError):
@@ -43,6 +46,13 @@ class Cursor:
         """Bytes that follow their own length."""
         return self.take(self.number(size_bytes))
 
+    def inside(self, body: bytes, read: "Callable[[Cursor], _Result]") -> _Result:
+        """Read a body that was all there: if it runs out, it is damaged rather than cut off."""
+        try:
+            return read(Cursor(body, self.what))
+        except CutOff:
+            raise damaged(f"{self.what} is shorter than what it holds") from None
+
     @property
     def at_padding(self) -> bool:
         """Whether all that remains is the filler that transfer programs add."""
@@ -62,7 +72,9 @@ def word_at(data: bytes, offset: int) -> int:
     return int.from_bytes(data[offset : offset + 2], "little")
 
 
-def inflate(data: bytes, what: str, limit_bytes: int = MAX_FILE_BYTES) -> bytes:
+def inflate(
+    data: bytes, what: str, limit_bytes: int = MAX_FILE_BYTES, *, may_be_cut: bool = False
+) -> bytes:
     """Unpack zlib data, without ever making more than the limit."""
     unpacker = zlib.decompressobj()
     try:
@@ -72,5 +84,7 @@ def inflate(data: bytes, what: str, limit_bytes: int = MAX_FILE_BYTES) -> bytes:
     if len(unpacked) > limit_bytes:
         raise fault(f"{what} unpacks to more than the limit of {limit_bytes:,} bytes.")
     if not unpacker.eof:
-        raise damaged(f"{what} is cut off")
+        if not (may_be_cut and unpacked):
+            raise damaged(f"{what} is cut off")
+        warn(f"{what} is cut off. Kept what is there.")
     return unpacked

@@ -1,6 +1,6 @@
 """What the snapshot formats share: which RAM a model has, and where a halted CPU is."""
 
-from zxemu.formats.faults import damaged
+from zxemu.formats.faults import damaged, warn
 from zxemu.formats.snapshot import BANK_BYTES, Registers, Snapshot
 from zxemu.models import MODELS
 
@@ -31,3 +31,9 @@ def check_banks(snapshot: Snapshot) -> None:
 def stored_pc(registers: Registers) -> int:
     """Files keep a halted CPU on its HALT, so that it halts again when it resumes."""
     return (registers.pc - registers.halted) & 0xFFFF
+
+
+def stand_in(title: str, model: str) -> str:
+    """The nearest model to one that zxemu lacks."""
+    warn(f"was saved on a {title}. It runs on the nearest model, the {MODELS[model].title}.")
+    return model

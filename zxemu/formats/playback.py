@@ -1,13 +1,12 @@
 """Plays a tape: pure functions from a position to what is heard next."""
 
-from collections.abc import Iterator
 from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
 import numpy as np
 
 from zxemu.errors import FormatError
-from zxemu.formats.blocks import Recording, RomBlock
+from zxemu.formats.blocks import MS_TSTATES, Recording, RomBlock
 from zxemu.formats.rom_blocks import is_silence, rom_block_at
 from zxemu.formats.sounds import Levels, Numbers, Spot, parts_of
 from zxemu.formats.steering import MAX_ROUTE_BLOCKS, Place, SetLevel, Stop, advance
@@ -27,6 +26,7 @@ class Position:
     item: int = 0
     within: int = 0
     level: int = 0  # of the next pulse
+    edge_owed: int = 0  # 1 while the last pulse waits for the edge that ends it
     elapsed_tstates: int = 0  # in this block
     loop_start: int = 0
     loops_left: int = 0
@@ -61,7 +61,10 @@ def next_pulses(
     empty_windows = 0
     for _ in range(_MAX_SILENT_BLOCKS):
         index = position.block
-        if not 0 <= index < len(tape.blocks) or empty_windows > _MAX_EMPTY_WINDOWS:
+        at_end = not 0 <= index < len(tape.blocks)
+        if position.edge_owed and (at_end or _stops(tape.blocks[index], is_48k)):
+            return _last_edge(position, min(index, len(tape.blocks) - 1))
+        if at_end or empty_windows > _MAX_EMPTY_WINDOWS:
             break
         block = tape.blocks[index]
         parts = parts_of(block)
@@ -79,7 +82,9 @@ def next_pulses(
                 position = _next_block(tape, position)
         heard = window.durations > 0
         if heard.any():
-            return Pulses(window.durations[heard], window.levels[heard], False, index, position)
+            levels = window.levels[heard]
+            position = replace(position, edge_owed=int(levels[-1] != position.level))
+            return Pulses(window.durations[heard], levels, False, index, position)
         empty_windows += 1
     return None
 
@@ -99,7 +104,7 @@ def next_rom_block(
         if found and _is_in_lead(block, position):
             for _ in range(found[1]):
                 position = _next_block(tape, position)
-            return found[0], replace(position, level=0)
+            return found[0], replace(position, level=0, edge_owed=0)
         if not is_silence(block) and not _is_in_final_pause(block, position):
             break
         position = _next_block(tape, position)
@@ -115,19 +120,17 @@ def progress(tape: Tape, position: Position) -> float:
     return played / max(1, starts[-1])
 
 
-def block_pulses(block: Block, level: int) -> Iterator[Pulses]:
-    """All the pulses of one block, heard alone."""
-    alone, position = Tape([block]), Position(level=level)
-    while block.tstates and (pulses := next_pulses(alone, position, limit=1 << 16)):
-        yield pulses
-        position = pulses.after
+def _last_edge(position: Position, index: int) -> Pulses:
+    """Without this a loader would never see the end of a pulse that nothing follows."""
+    after = replace(position, level=0, edge_owed=0)
+    return Pulses(np.array([MS_TSTATES]), np.array([position.level], np.uint8), False, index, after)
 
 
 def _next_block(tape: Tape, at: Position) -> Position:
     block = tape.blocks[at.block]
     place = Place(at.block, at.loop_start, at.loops_left, at.caller, at.calls_made)
     level = block.level if isinstance(block, SetLevel) else at.level
-    return Position(level=level, **advance(tape.blocks, place)._asdict())
+    return Position(level=level, edge_owed=at.edge_owed, **advance(tape.blocks, place)._asdict())
 
 
 def _stops(block: Block, is_48k: bool) -> bool:

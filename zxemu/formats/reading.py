@@ -3,6 +3,7 @@
 import hashlib
 import os
 from dataclasses import dataclass
+from pathlib import Path
 
 from zxemu.files import MAX_FILE_BYTES, FilePath, read_file
 from zxemu.formats.content import Content, Listing, ScreenDump
@@ -56,9 +57,9 @@ def parse(data: bytes, name: str, model: str | None = None) -> Opened:
 
 def _is_wav(file: FilePath) -> bool:
     try:
-        if not os.path.isfile(file):  # a pipe can be read only once
+        if not Path(file).is_file():  # a pipe can be read only once
             return False
-        with open(file, "rb") as stream:  # noqa: PTH123
+        with Path(file).open("rb") as stream:
             return stream.read(4) == b"RIFF"
     except OSError:
         return False  # reading it says why

@@ -22,7 +22,7 @@ _REFUSED_SIGNATURES = {
     (b"C64-TAPE",): "is a Commodore 64 tape, not a Sinclair one.",
     (b"version https://git-lfs",): "is a Git LFS pointer. Fetch the file that it stands for.",
 }
-_DISK_SUFFIXES = (".dsk", ".trd", ".scl", ".mgt", ".img", ".fdi", ".udi", ".opd", ".d80", ".mdr")
+DISK_SUFFIXES = (".dsk", ".trd", ".scl", ".mgt", ".img", ".fdi", ".udi", ".opd", ".d80", ".mdr")
 _NUMBERED_LINE = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*\d{1,4}[ \t]*[A-Za-z]{2}", re.MULTILINE)
 
 
@@ -116,7 +116,7 @@ def recognise(data: bytes, name: str) -> Format:
     for candidate in (*_SIGNED, *([named] if named else []), *_UNSIGNED):
         if candidate.matches(data):
             return candidate
-    if suffix_of(name) in _DISK_SUFFIXES:
+    if suffix_of(name) in DISK_SUFFIXES:
         raise fault(_DISKS)
     if data[:200].lstrip().lower().startswith((b"<!doctype html", b"<html")):
         raise fault("is a web page. Download the file itself, not the page that shows it.")

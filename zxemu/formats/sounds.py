@@ -65,13 +65,11 @@ def parts_of(block: blocks.Block) -> list[Part]:
                 _runs([(block.tail_tstates, 1)] if block.tail_tstates else []),
             ]
         case blocks.Generalized():
-            pilot, data = (
-                partial(_pilot, block.pilot),
-                partial(_unpack, block.data, block.symbol_bits),
-            )
+            pilot = partial(_pilot, block.pilot)
+            stream = partial(_unpack, block.data, block.symbol_bits)
             return [
                 partial(_play_symbols, block.pilot_symbols, len(block.pilot) // 3, pilot, None),
-                partial(_play_symbols, block.symbols, block.count, data, None),
+                partial(_play_symbols, block.symbols, block.count, stream, None),
                 _pause(block.pause_ms),
             ]
         case blocks.DirectRecording():

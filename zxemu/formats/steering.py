@@ -10,6 +10,7 @@ from zxemu.formats.text import count_of
 
 MAX_BLOCKS = 250_000
 MAX_ROUTE_BLOCKS = 1_000_000
+MAX_PULSES = 32_000_000  # both sides of a C90 have about twenty million
 
 
 @dataclass(frozen=True)
@@ -138,3 +139,8 @@ def route(blocks: Sequence[Block]) -> Iterator[int]:
 def check_block_count(count: int) -> None:
     if count > MAX_BLOCKS:
         raise fault(f"has more than the limit of {MAX_BLOCKS:,} blocks.")
+
+
+def check_pulse_count(count: int) -> None:
+    if count > MAX_PULSES:
+        raise fault(f"has more than the limit of {MAX_PULSES:,} pulses. Split it into its sides.")

@@ -62,7 +62,7 @@ def append_blocks(file: FilePath, blocks: Iterable[Block]) -> None:
     with concerning(name):
         if not named or named.name not in ("tap", "tzx"):
             raise _wrong_extension("a recording", (".tap", ".tzx"))
-        old = read_file(file) if os.path.isfile(file) else b""
+        old = read_file(file) if os.path.exists(file) else b""
         if old and (found := recognise(old, name)) != named:
             raise fault(
                 f"is really a {found.name} file, so nothing was added. Choose another name."

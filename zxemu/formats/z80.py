@@ -5,7 +5,14 @@ import struct
 
 from zxemu.formats.binary import Cursor, word_at
 from zxemu.formats.faults import damaged, fault, warn
-from zxemu.formats.memory import banks_of, check_banks, frame_tstates_of, split_48k, stored_pc
+from zxemu.formats.memory import (
+    banks_of,
+    check_banks,
+    frame_tstates_of,
+    split_48k,
+    stand_in,
+    stored_pc,
+)
 from zxemu.formats.snapshot import BANK_BYTES, Registers, Snapshot
 from zxemu.models import MODELS, AyPorts, Paging
 
@@ -67,8 +74,7 @@ def _read_extra_header(extra: bytes, snapshot: Snapshot) -> None:
     pc, hardware, paging, video, flags, selected, ay = struct.unpack_from("<HBBBBB16s", extra)
     name = _HARDWARE[2 if len(extra) == 23 else 3].get(hardware)
     if hardware in _STAND_INS:
-        title, name = _STAND_INS[hardware]
-        warn(f"was saved on a {title}. It runs as a {name}, whose timing differs.")
+        name = stand_in(*_STAND_INS[hardware])
     if name is None:
         raise fault(f"is for a machine that zxemu does not emulate (.z80 hardware {hardware}).")
     model = MODELS[_MODIFIED.get(name, name) if flags & 0x80 else name]

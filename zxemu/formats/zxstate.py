@@ -27,20 +27,8 @@ def is_zxstate(data: bytes) -> bool:
     return data[:64].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{") and _FORMAT.encode() in data
 
 
-def read_json_object(data: bytes) -> dict[str, Any]:
-    try:
-        value = json.loads(data)
-    except (ValueError, RecursionError) as error:
-        raise damaged("its JSON cannot be read") from error
-    return _object(value, "its JSON")
-
-
 def read_zxstate(data: bytes) -> Snapshot:
-    state = read_json_object(data)
-    if state.get("format") != _FORMAT or type(state.get("version")) is not int:
-        raise fault("is not a zxemu state file.")
-    if state["version"] > _VERSION:
-        raise fault("is a state file from a later version of zxemu. Upgrade zxemu to open it.")
+    state = _read_state(data)
     if not isinstance(model := state.get("model"), str) or model not in MODELS:
         raise damaged("it names no known model")
     snapshot = Snapshot(model, extras=_object(state.get("extras", {}), "extras"))
@@ -55,18 +43,13 @@ def read_zxstate(data: bytes) -> Snapshot:
     check_banks(snapshot)
     cartridge = _object(state.get("cartridge", {}), "cartridge")
     for bank in _CARTRIDGE_BANKS:
-        chunks = _object(cartridge.get(bank, {}), bank)
-        found = {n: _chunk(chunks[str(n)]) for n in range(8) if str(n) in chunks}
-        setattr(snapshot.cartridge, bank, found)
+        setattr(snapshot.cartridge, bank, _read_chunks(cartridge.get(bank, {})))
     return snapshot
 
 
 def write_zxstate(snapshot: Snapshot) -> bytes:
     cartridge = {
-        bank: {
-            n: {"writable": chunk.writable, "data": _pack(chunk.data)}
-            for n, chunk in sorted(chunks.items())
-        }
+        bank: _write_chunks(chunks)
         for bank in _CARTRIDGE_BANKS
         if (chunks := getattr(snapshot.cartridge, bank))
     }
@@ -83,6 +66,45 @@ def write_zxstate(snapshot: Snapshot) -> bytes:
     }
     lines = (f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in state.items())
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+
+
+def supplement_of(snapshot: Snapshot) -> dict[str, Any]:
+    """What a .szx file has no field for."""
+    return {
+        "format": _FORMAT,
+        "version": _VERSION,
+        "q": snapshot.registers.q,
+        "home": _write_chunks(snapshot.cartridge.home),
+        "extras": snapshot.extras,
+    }
+
+
+def read_supplement(data: bytes, snapshot: Snapshot) -> None:
+    state = _read_state(data)
+    snapshot.registers.q = _number(state.get("q", 0), 0xFF, "q")
+    snapshot.cartridge.home = _read_chunks(state.get("home", {}))
+    snapshot.extras = _object(state.get("extras", {}), "extras")
+
+
+def _read_state(data: bytes) -> dict[str, Any]:
+    try:
+        state = _object(json.loads(data), "its JSON")
+    except (ValueError, RecursionError) as error:
+        raise damaged("its JSON cannot be read") from error
+    if state.get("format") != _FORMAT or type(state.get("version")) is not int:
+        raise fault("is not a zxemu state file.")
+    if state["version"] > _VERSION:
+        raise fault("was saved by a later version of zxemu. Upgrade zxemu to open it.")
+    return state
+
+
+def _read_chunks(value: Any) -> dict[int, Chunk]:
+    chunks = _object(value, "a cartridge bank")
+    return {n: _chunk(chunks[str(n)]) for n in range(8) if str(n) in chunks}
+
+
+def _write_chunks(chunks: dict[int, Chunk]) -> dict[int, Any]:
+    return {n: {"writable": c.writable, "data": _pack(c.data)} for n, c in sorted(chunks.items())}
 
 
 def _object(value: Any, what: str) -> dict[str, Any]:

@@ -1,0 +1,143 @@
+"""Takes the program out of a zip or gzip file. Nothing is ever written to disk."""
+
+import gzip
+import io
+import re
+import struct
+import zipfile
+import zlib
+from pathlib import PurePath, PurePosixPath
+
+from zxemu.errors import FormatError
+from zxemu.files import MAX_FILE_BYTES
+from zxemu.formats.faults import damaged, fault
+from zxemu.formats.recognising import DISK_SUFFIXES, format_named, recognise, suffix_of
+from zxemu.formats.text import one_line
+from zxemu.models import Model, find_model
+
+_MAX_MEMBERS = 10_000
+_MAX_NAMED_MEMBERS = 6
+_UNPACKING_ERRORS = (
+    zipfile.BadZipFile, zlib.error, struct.error, EOFError, OSError, ValueError, OverflowError,
+    NotImplementedError,
+)  # fmt: skip
+_ENCRYPTED = 0x41
+
+# What to run, best first. Formats of one rank are rivals; the rest only accompany them.
+_RANKS = (
+    ("tzx", "tap", "pzx", "p", "p81", "o", "csw", "wav"),
+    ("szx", "zxstate", "z80", "sna", "dck"),
+    ("archive",),
+    ("listing",),
+    ("disk",),
+    ("scr",),
+)
+_PLACES = {kind: (rank, n) for rank, kinds in enumerate(_RANKS) for n, kind in enumerate(kinds)}
+_CLUTTER = re.compile(r"(^|/)(__MACOSX/|\.[^./]|(read[ _-]?me|licen[cs]e|file_id)[^/]*$)", re.I)
+_SIDE = re.compile(r"(?:side|tape|part|cara|lado)[ _-]*(\d{1,3}|[a-d](?![a-z]))", re.I)
+_MODEL_TAGS = {
+    "128k": r"(?<!\d)128(?!\d)|(\+|plus)[23](?!\d)",
+    "48k": r"(?<!\d)48(?!\d)",
+    "16k": r"(?<!\d)16k",
+    "ts2068": r"2068",
+    "tc2048": r"tc.?2048",
+    "zx80": r"zx.?80|\.(o|80)$",
+    "zx81": r"zx.?81|\.(p|81|p81)$",
+}
+
+
+def unpack(data: bytes, name: str, model: str | None) -> tuple[bytes, str, list[str]]:
+    """The program's bytes, its name, and remarks on how it was chosen."""
+    spec = find_model(model) if model else None
+    try:
+        if data.startswith(b"PK"):
+            return _unzip(data, spec)
+        with gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
+            inner = re.sub(r"\.gz(ip)?$", "", PurePath(name).name, flags=re.I)
+            return _within_limit(stream.read(MAX_FILE_BYTES + 1)), inner, []
+    except _UNPACKING_ERRORS as error:
+        raise damaged("it cannot be unpacked") from error
+
+
+def _within_limit(data: bytes) -> bytes:
+    _check_size(len(data))
+    return data
+
+
+def _check_size(size_bytes: int) -> None:
+    if size_bytes > MAX_FILE_BYTES:
+        limit = f"the limit of {MAX_FILE_BYTES >> 20} MiB"
+        raise fault(f"unpacks to more than {limit}. If it is a long WAV, unpack it first.")
+
+
+def _unzip(data: bytes, model: Model | None) -> tuple[bytes, str, list[str]]:
+    if data.count(b"PK\1\2") > _MAX_MEMBERS:
+        raise fault(f"holds more than the limit of {_MAX_MEMBERS:,} files. Unpack it first.")
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        members = [m for m in archive.infolist() if m.file_size and not _CLUTTER.search(m.filename)]
+        kinds = {member: kind for member in members if (kind := _kind_by_name(member.filename))}
+        if all(_PLACES[kind][0] > 1 for kind in kinds.values()):
+            kinds |= _kinds_by_content(archive, [m for m in members if m not in kinds])
+        if not kinds:
+            raise fault("is a zip file with no tape, snapshot or listing in it.")
+        ranked = sorted(kinds, key=lambda member: _merit(member.filename, kinds[member], model))
+        best, *others = ranked
+        rivals = [m.filename for m in others if _PLACES[kinds[m]][0] < _PLACES["listing"][0]]
+        return _read(archive, best), PurePosixPath(best.filename).name, [_note(best, rivals)]
+
+
+def _read(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    _check_size(member.file_size)
+    # zipfile puts no bound on what one read of the other methods unpacks to.
+    is_usual = member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+    if member.flag_bits & _ENCRYPTED or not is_usual:
+        raise fault("has a password, or an unusual kind of compression. Unpack it first.")
+    with archive.open(member) as stream:
+        return stream.read(member.file_size)
+
+
+def _kind_by_name(name: str) -> str | None:
+    suffix, named = suffix_of(name), format_named(name)
+    if suffix in (".zip", ".gz"):
+        return "archive"
+    if suffix in DISK_SUFFIXES:
+        return "disk"
+    return named.name if named and suffix != ".txt" else None
+
+
+def _kinds_by_content(
+    archive: zipfile.ZipFile, members: list[zipfile.ZipInfo]
+) -> dict[zipfile.ZipInfo, str]:
+    _check_size(sum(member.file_size for member in members))
+    kinds = {}
+    for member in members:
+        data = _read(archive, member)
+        try:
+            kinds[member] = recognise(data, "").name
+        except FormatError:
+            continue  # a manual or a picture
+    return kinds
+
+
+def _merit(name: str, kind: str, model: Model | None) -> tuple[object, ...]:
+    """Lower is better: the kind of file, its fit to the model, its side, its format, its name."""
+    tags = {tag for tag, pattern in _MODEL_TAGS.items() if re.search(pattern, name, re.I)}
+    if model is None:
+        misfit = 2 * (bool(tags) and "48k" not in tags)
+    elif ("128k" if model.ram_k == 128 else model.name) in tags:
+        misfit = 0
+    else:
+        misfit = 2 - (not tags) + (bool(tags) and "48k" not in tags)
+    sides = [int(n) if n.isdigit() else ord(n.lower()) - 96 for n in _SIDE.findall(name)]
+    natural = re.sub(r"\d+", lambda digits: digits[0].zfill(8), name.casefold())
+    rank, preference = _PLACES[kind]
+    return rank, misfit, sides or [1], preference, PurePosixPath(natural).with_suffix("").parts
+
+
+def _note(chosen: zipfile.ZipInfo, rivals: list[str]) -> str:
+    note = f"Took {one_line(chosen.filename)} from the zip file."
+    if not rivals:
+        return note
+    names = [one_line(name) for name in rivals[:_MAX_NAMED_MEMBERS]]
+    more = f" and {len(rivals) - len(names)} more" if len(rivals) > len(names) else ""
+    return f"{note} It also holds {', '.join(names)}{more}."
