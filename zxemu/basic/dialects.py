@@ -23,6 +23,7 @@ class Dialect:
     number_marker: int | None  # stands between a number's digits and its five hidden bytes
     is_spectrum: bool = False
     has_line_lengths: bool = True
+    rounds_quotients: bool = False  # Timex mended a fault in Sinclair's division
 
     @cached_property
     def tokens(self) -> dict[str, int]:
@@ -90,6 +91,7 @@ _TS2068 = replace(
     statements=grammar.TS2068_STATEMENTS,
     functions=grammar.TS2068_FUNCTIONS,
     reports=reports.TS2068,
+    rounds_quotients=True,
 )
 
 _DIGITS_AND_LETTERS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from zxemu.basic.escapes import TextError
-from zxemu.basic.scanner import WORD, Scanner
+from zxemu.basic.scanner import Scanner
 
 NUMBER, STRING = "n", "s"
 
@@ -112,7 +112,7 @@ class Expressions(Scanner):
         functions = self.dialect.functions
         keyword = self.keyword_or_name((*functions, *_PREFIX_PRIORITIES, "FN"), "operand")
         if keyword is None:
-            if not WORD.match(self.peek()):
+            if not self.sees_name():
                 raise self.unexpected("a value")
             return self.reference()[1]
         self.accept(keyword)

@@ -9,7 +9,7 @@ from zxemu.basic.lines import Kind, Line, Piece, pieces, split_lines
 from zxemu.basic.syntax import read_lines
 
 _HEX_BYTES_PER_ROW = 32
-_UNSPACED = ("RND", "INKEY$", "PI", "OPEN #", "CLOSE #")
+_UNSPACED = ("RND", "INKEY$", "PI", "FREE", "OPEN #", "CLOSE #")
 _INFIXES = ("OR", "AND", "LINE", "THEN", "TO", "STEP")
 
 
@@ -64,7 +64,7 @@ def _exact_texts(bodies: list[bytes], dialect: Dialect) -> list[str]:
         wrong = [
             line_forms
             for line_forms, body, reading in zip(forms, bodies, readings, strict=True)
-            if len(line_forms) > 1 and (reading.error or reading.body != body or not body)
+            if len(line_forms) > 1 and (reading.error or reading.body != body)
         ]
         if not wrong:
             return texts
@@ -80,10 +80,10 @@ def _exact_forms(body: bytes, dialect: Dialect) -> list[str]:
     usual = (piece for piece in expected if piece.kind is Kind.HIDDEN)
     odd = [part for part in parts if part.kind is not Kind.HIDDEN or part != next(usual, None)]
     literal = [part if part.kind is Kind.HIDDEN else Piece(Kind.TEXT, part.data) for part in parts]
-    return [
-        _joined(odd, dialect, exact=True),
-        VERBATIM_ESCAPE + _joined(literal, dialect, exact=True),
-    ]
+    natural = _joined(odd, dialect, exact=True)
+    verbatim = VERBATIM_ESCAPE + _joined(literal, dialect, exact=True)
+    # A line that starts otherwise might be taken for the tail of a wrapped one.
+    return [natural, verbatim] if re.match(r"[A-Z]|\\\{", natural) else [verbatim]
 
 
 def _joined(parts: list[Piece], dialect: Dialect, exact: bool) -> str:

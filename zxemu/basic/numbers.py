@@ -34,11 +34,11 @@ def literal_bytes(literal: str, dialect: Dialect) -> bytes:
         number = _add(int(digit), _multiply(number, 10))
     place: _Number = 1
     for digit in fraction:
-        place = _divide(place, 10)
+        place = _divide(place, 10, dialect)
         number = _add(number, _multiply(int(digit), place))
     power = int(power_digits.lstrip("0")[:4] or 0)
     for factor in _squares_of_ten(power) if dialect.is_spectrum else _steps_of_ten(power):
-        number = _divide(number, factor) if sign == "-" else _multiply(number, factor)
+        number = _divide(number, factor, dialect) if sign == "-" else _multiply(number, factor)
     return _packed(number, dialect)
 
 
@@ -119,12 +119,14 @@ def _multiply(a: _Number, b: _Number) -> _Number:
     return _rounded(x.exponent + y.exponent - _BIAS, x.mantissa * y.mantissa >> 30)
 
 
-def _divide(a: _Number, b: _Number) -> _Number:
+def _divide(a: _Number, b: _Number, dialect: Dialect) -> _Number:
     if a == 0:
         return 0
     x, y = _floated(a), _floated(b)
-    # The ROM never works out the 34th bit, which is why 0.5 comes out short.
-    return _rounded(x.exponent - y.exponent + _BIAS + 1, (x.mantissa << 32) // y.mantissa << 1)
+    bits = (x.mantissa << 33) // y.mantissa
+    if not dialect.rounds_quotients:
+        bits &= ~1  # the 34th bit is never worked out, which is why 0.5 comes out short
+    return _rounded(x.exponent - y.exponent + _BIAS + 1, bits)
 
 
 def _rounded(exponent: int, bits: int) -> _Number:

@@ -146,11 +146,11 @@ class Scanner:
 
     def keyword_or_name(self, keywords: Iterable[str], kind: str) -> str | None:
         """The keyword to read here, or None to read a name or whatever else is there."""
-        readings: list[str | None] = [*self._all_seen(keywords)]
+        seen = self._all_seen(keywords)
         word = WORD.match(self.text, self.position)
-        if not readings or not word:
-            return readings[0] if readings else None
-        readings.insert(0 if self._is_name(word[0], readings) else len(readings), None)
+        if not seen or not word:
+            return seen[0] if seen else None
+        readings = [None, *seen] if self._is_name(word[0], seen) else [*seen, None]
         return readings[self._choose(kind, len(readings))]
 
     def name(self) -> str:
@@ -165,6 +165,15 @@ class Scanner:
         self.output += bytes(self._codes[character] for character in name)
         self.position = end
         return name
+
+    def sees_name(self) -> bool:
+        """Whether a word comes next, other than a keyword in capitals that is never assigned."""
+        self.peek()
+        word = WORD.match(self.text, self.position)
+        if word and word[0].isupper() and self._is_keyword(word[0]):
+            self.had_doubts = True
+            return word[0] in self.names.folded
+        return bool(word)
 
     def letter(self) -> str:
         letter = self.peek()
@@ -242,13 +251,14 @@ class Scanner:
         self.had_doubts = True
         return self.choices.take((self.position, kind), count)
 
-    def _is_name(self, word: str, keywords: list[str | None]) -> bool:
+    def _is_name(self, word: str, keywords: list[str]) -> bool:
         """Whether a word that starts like a keyword is more likely to be a name."""
         if self.text.startswith("$", self.position + len(word)):
             return False
         if word.upper() in keywords:
             return word in self.names.spelled
-        return word.upper() in self.names.folded or not self._falls_apart(word)
+        rests = (word[len(keyword) + (keyword == "FN") :] for keyword in keywords)
+        return word.upper() in self.names.folded or not any(map(self._falls_apart, rests))
 
     def _name_ends(self, word: re.Match[str]) -> list[int]:
         """Where the name might end, likeliest first."""
@@ -258,7 +268,9 @@ class Scanner:
             at for at in range(start + 1, end) if any(f.match(self.text, at) for f in followers)
         ]
         joins = []
-        while (more := _NEXT_WORD.match(self.text, end)) and not self._is_keyword(more[1]):
+        while more := _NEXT_WORD.match(self.text, end):
+            if self._is_keyword(word[0]) or self._is_keyword(more[1]):
+                break
             joins.append(end := more.end())
 
         def is_known(at: int) -> bool:
@@ -287,4 +299,4 @@ class Scanner:
 @cache
 def _keyword_words(dialect: Dialect) -> frozenset[str]:
     words = [re.sub("[ $#]", "", keyword) for keyword in dialect.tokens]
-    return frozenset(word for word in words if word.isalpha())
+    return frozenset(word for word in words if word.isalpha()) | {"GO"}

@@ -2,12 +2,14 @@
 
 import codecs
 import re
+import warnings
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import pairwise
 
 from zxemu.basic.dialects import DIALECTS
 from zxemu.basic.scanner import pattern_for
-from zxemu.errors import FormatError
+from zxemu.errors import FormatError, ZxWarning
 
 NUMBERED = re.compile(r"\s*([0-9]+)")
 DIRECTIVE = re.compile(
@@ -97,14 +99,14 @@ def source_lines(data: bytes, name: str) -> list[SourceLine]:
     if all(row.text[-1].isspace() for row in rows):  # padding, which hides the width
         rows = [Row(row.number, row.text.rstrip()) for row in rows]
     rows = _without_title(rows)
-    wrapping = _Wrapping([row for row in rows if not _is_aside(row.text)])
+    wrapping = _Wrapping([row for row in rows if not _is_aside(row.text)], name)
     lines: list[SourceLine] = []
     open_line = None
     for row in rows:
         if open_line and (mark := re.search(r"(?<!\\)(?:\\\\)*(\\ ?)$", open_line.text)):
             open_line.text = open_line.text[: mark.start(1)]
             open_line.add(row)
-        elif open_line and (separator := wrapping.separator(open_line, row, name)) is not None:
+        elif open_line and (separator := wrapping.separator(open_line, row)) is not None:
             open_line.add(row, separator)
         elif _is_aside(row.text):
             lines += [SourceLine().add(row)] if DIRECTIVE.match(row.text) else []
@@ -159,36 +161,50 @@ def _leading_number(text: str) -> int:
 class _Wrapping:
     """Tells which rows go on from the row above, in a listing wrapped at a fixed width."""
 
-    def __init__(self, rows: list[Row]) -> None:
+    def __init__(self, rows: list[Row], name: str) -> None:
+        self._name = name
         self._width = max((len(row.text.rstrip()) for row in rows), default=0)
-        full_rows = sum(len(row.text) >= self._width for row in rows)
-        # The longest row of any listing is full, so one full row proves little.
-        self._is_evident = self._width in _USUAL_WIDTHS or full_rows > 1
+        gaps = [
+            self._width - len(above.text)
+            for above, row in pairwise(rows)
+            if self._had_no_room(above.text, row.text) and not _starts_line(row.text)
+        ]
+        self._has_cuts = bool(gaps)
+        # The longest row of any listing is full, so one cut proves little.
+        self._is_evident = self._width in _USUAL_WIDTHS or len(gaps) > 1
+        self._keeps_words = 2 * sum(gap > 1 for gap in gaps) >= len(gaps)
 
-    def separator(self, line: SourceLine, row: Row, name: str) -> str | None:
+    def separator(self, line: SourceLine, row: Row) -> str | None:
         """What stood between the line so far and this row, or None if the row is not part of it."""
         above = line.rows[-1][1].text
-        gap = self._width - len(above)
-        first_word = row.text.split()[0]
-        if self._width < _NARROWEST_WRAP or gap > len(first_word):
+        if not self._has_cuts or not self._had_no_room(above, row.text):
             return None
         code = code_of(line.text)
-        in_string = code.count('"') % 2 == 1
-        if _REMARK.search(code) and not self._is_evident:
+        in_string, in_remark = code.count('"') % 2 == 1, bool(_REMARK.search(code))
+        if self._stands_alone(row.text, line, in_string, in_remark):
             return None
-        if in_string and _starts_line(row.text):
-            # Either the string was cut just there, or its closing quote is missing.
-            if gap > 0 or row.text.count('"') % 2 == 0:
-                return None
-        elif _starts_line(row.text) or (not in_string and self._stands_alone(row.text, code)):
-            return None
-        if gap > 1 and in_string and not above.endswith(" "):
-            message = "a string is cut here, and spaces may be lost. Join this row to the next."
-            raise FormatError(line.complaint(name, len(line.text), message))
-        return " " if gap > 0 and not above.endswith(" ") else ""
+        if not self._keeps_words:
+            return " " * (self._width - len(above))  # an editor may have trimmed the row
+        if above.endswith(" "):
+            return ""
+        if in_string:
+            message = "a string is wrapped here. One space is assumed."
+            place = line.place(self._name, len(line.text))
+            warnings.warn(f"{place}: {message}", ZxWarning, stacklevel=2)
+        return " "
 
-    def _stands_alone(self, text: str, code_above: str) -> bool:
+    def _had_no_room(self, above: str, text: str) -> bool:
+        return self._width >= _NARROWEST_WRAP and len(above) + len(text.split()[0]) >= self._width
+
+    def _stands_alone(self, text: str, line: SourceLine, in_string: bool, in_remark: bool) -> bool:
+        could_be_next = _leading_number(text) > _leading_number(line.text)
+        if in_string:  # which was cut just there, or lacks its closing quote
+            return _starts_line(text) and could_be_next and text.count('"') % 2 == 0
         if _is_aside(text):
             return not re.match(r"\s*#\s*\w+\s*[;,]", text)  # a stream, as in PRINT #0;
-        # After a REM, no syntax check would catch a misspelled line that was joined on.
-        return bool(_REMARK.search(code_above) and re.match(r'\s*[0-9]+\s+\w+\$?\s*["=]', text))
+        if in_remark:  # where no syntax check would catch a line that was joined on by mistake
+            is_line = _starts_line(text) or re.match(r'\s*[0-9]+\s+\w+\$?\s*["=]', text)
+            return not self._is_evident or (could_be_next and bool(is_line))
+        after_number = r"\s+:" if self._is_evident else r"\s"
+        is_numbered = could_be_next and re.match(rf"\s*[0-9]+{after_number}", text)
+        return _starts_line(text) or bool(is_numbered)
