@@ -4,7 +4,6 @@ A subclass of `Record` lists its fields as annotations. An `int` is 64 bits, ano
 nested in place, and `array`, `overlay` and `records` declare arrays.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from inspect import get_annotations
 from typing import Any, ClassVar, Self
@@ -101,37 +100,6 @@ class Record:
     def copy(self) -> Self:
         return type(self)(self.buffer.copy())
 
-    def export(self) -> dict[str, Any]:
-        """The fields by name, as numbers, lists and dicts: independent of the layout."""
-        return {name: _exported(getattr(self, name)) for name, _ in self._stored_fields()}
-
-    def restore(self, values: dict[str, Any]) -> None:
-        """Set the fields that `values` names. Those that it lacks stay as they are."""
-        for name, kind in self._stored_fields():
-            if name not in values:
-                continue
-            target = getattr(self, name)
-            if kind is int:
-                setattr(self, name, values[name])
-            elif isinstance(target, Record):
-                target.restore(values[name])
-            elif isinstance(target, list):
-                for record, record_values in zip(target, values[name], strict=True):
-                    record.restore(record_values)
-            else:
-                target[:] = values[name]
-
-    def _stored_fields(self) -> Iterator[tuple[str, Any]]:
-        for name, kind in self._declared.items():
-            if not (isinstance(kind, _ArrayField) and kind.first_overlaid_field):
-                yield name, kind
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (), self.export()
-
-    def __setstate__(self, values: dict[str, Any]) -> None:
-        self.restore(values)
-
 
 def _format(kind: Any) -> np.dtype[Any]:
     if isinstance(kind, _ArrayField):
@@ -145,9 +113,3 @@ def _view(kind: Any, buffer: Array) -> Any:
     if issubclass(kind.element, Record):
         return [kind.element(part) for part in buffer.reshape(kind.length, -1)]
     return buffer.view(kind.element)
-
-
-def _exported(value: Any) -> Any:
-    if isinstance(value, list):
-        return [record.export() for record in value]
-    return value.export() if isinstance(value, Record) else value

@@ -1,0 +1,1 @@
+"""The public `Machine` and its parts."""

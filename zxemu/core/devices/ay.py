@@ -9,7 +9,7 @@ crossed at once, whether or not anyone listens.
 
 import numpy as np
 
-from zxemu.core.devices.state import Ay
+from zxemu.core.devices.state import AY_USED_BITS, Ay
 from zxemu.core.jit import compiled, inline, widen
 from zxemu.core.z80.state import NEVER
 
@@ -17,7 +17,6 @@ TICK_TSTATES = 16
 NOISE, ENVELOPE = 3, 4
 MIXER, FIRST_LEVEL, SHAPE, PORT_A = 7, 8, 13, 14
 
-_USED_BITS = np.frombuffer(bytes.fromhex("FF0F FF0F FF0F 1F FF 1F1F1F FFFF 0F FFFF"), np.uint8)
 _FOLLOWS_ENVELOPE = 0x10
 _HOLD, _ALTERNATE, _ATTACK, _CONTINUE = 1, 2, 4, 8
 
@@ -80,7 +79,7 @@ def run_to_tick(ay: Ay, tick: int) -> None:
 
 @inline
 def write_register(ay: Ay, number: int, value: int) -> None:
-    ay.registers[number & 15] = value & widen(_USED_BITS[number & 15])
+    ay.registers[number & 15] = value & widen(AY_USED_BITS[number & 15])
     if number == SHAPE:
         ay.steps[ENVELOPE] = ay.counters[ENVELOPE] = 0
 

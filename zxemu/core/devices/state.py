@@ -12,6 +12,7 @@ PAPER_ROWS = 64
 PAPER_ROW_BYTES = 32
 LOAD_TRAP, SAVE_TRAP = range(2)
 ANY_CALLER = -1
+AY_USED_BITS = np.frombuffer(bytes.fromhex("FF0F FF0F FF0F 1F FF 1F1F1F FFFF 0F FFFF"), np.uint8)
 
 
 class Stop(IntEnum):
@@ -100,6 +101,7 @@ class Computer(Cpu):
     keys: Array = array(np.uint8, 8)  # by half-row; a set bit is a key held down
     stick_keys: Array = array(np.uint8, 8)  # those that a joystick is holding
     sticks: Array = array(np.uint8, 2)
+    keys_polled_at: int  # when a program last read them, as opposed to the ROM's regular scan
 
     host_port_mask: int  # an OUT whose masked port equals `host_port` returns to Python
     host_port: int

@@ -10,7 +10,7 @@ def check_tape_traps(z: Computer, top_of_stack: int) -> None:
     for number in range(2):
         trap = z.traps[number]
         if z.pc == trap.pc and now(z) >= trap.armed_at:  # noqa: SIM102
-            if trap.caller == ANY_CALLER or trap.caller == top_of_stack:  # noqa: SIM109
+            if trap.caller == ANY_CALLER or trap.caller == top_of_stack:
                 return_to_python(z, 1 << number)
 
 

@@ -101,7 +101,7 @@ def _read_fe(z: Spectrum, port: int) -> int:
         idle_bits = _EAR
     else:
         idle_bits = 0xA0 | (_EAR if z.port_fe & z.ear_echo_bits else 0)
-    return scan_keys(z, port) | idle_bits ^ (_EAR if level else 0)
+    return scan_keys(z, port, not z.iff1) | idle_bits ^ (_EAR if level else 0)
 
 
 @inline

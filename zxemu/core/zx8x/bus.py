@@ -97,12 +97,14 @@ def port_in(z: Zx8x, port: int) -> int:
     _begin_port_cycle(z, port)
     if port & 1:
         return read_printer(z) if z.printer.attached and not port & 4 else 0xFF
+    # INKEY$ finds the NMI generator on, or in FAST mode, VSYNC on before its first read.
+    is_inkey = z.is_zx81 != 0 and (z.nmi_generator != 0 or (z.vsync != 0 and port >> 8 == 0xFE))
     if not z.nmi_generator:
         set_vsync(z, 1)
     if z.deck.automatic:
         notice_read(z, port, False)
     level = tape_level(z) if z.deck.playing else 0
-    return level << 7 | z.is_50_hz << 6 | 0x20 | scan_keys(z, port)
+    return level << 7 | z.is_50_hz << 6 | 0x20 | scan_keys(z, port, not is_inkey)
 
 
 @compiled

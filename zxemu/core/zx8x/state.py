@@ -36,7 +36,7 @@ class Television(Record):
     frame_is_locked: int
     bounce_lines: int  # how far this frame is displaced
 
-    last_frame_was_steady: int
+    last_frame_had_picture: int
     last_bounce_lines: int
     raster_number: int  # of the frame in progress; the other holds the last
     rasters: Array = array(np.uint16, 2 * RASTER_LINES * RASTER_TSTATES)

@@ -63,7 +63,7 @@ def _fly_back(z: Zx8x, time: int, is_locked: bool, bounce_lines: int) -> None:
         tv.line += 1
         _fill_row(tv, 0, RASTER_TSTATES, _BOTH_BLACK)
     has_picture = tv.frame_is_locked != 0 and tv.locked_lines >= _LOCKED_LINES_OF_A_PICTURE
-    tv.last_frame_was_steady = has_picture and tv.bounce_lines == 0
+    tv.last_frame_had_picture = has_picture
     tv.last_bounce_lines = tv.bounce_lines
     z.last_frame_tstates = time - tv.frame_started_at
     z.frame_count += 1

@@ -1,0 +1,90 @@
+"""What `zxemu run --headless` does between loading and writing its outputs."""
+
+import itertools
+import os
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from zxemu.cli.machine_options import say
+
+if TYPE_CHECKING:
+    from zxemu.machine.machine import Frame, Machine
+    from zxemu.machine.tape import SavedFile
+
+_PROGRESS_INTERVAL_SECONDS = 0.2
+
+
+@dataclass(frozen=True)
+class Script:
+    typed: str
+    until: str | None
+    timeout_seconds: float
+    seconds: float | None
+    frames: int | None
+
+
+def run_headless(
+    zx: "Machine", script: Script, on_frame: "Callable[[Frame], None] | None", is_loaded: bool
+) -> None:
+    progress = _TapeProgress()
+
+    def after_frame(machine: "Machine") -> None:
+        if on_frame:
+            on_frame(machine._last_frame())
+        if sys.stderr.isatty():
+            progress.show(machine)
+
+    if on_frame or sys.stderr.isatty():
+        zx._after_frame = after_frame
+    try:
+        _follow(zx, script, is_loaded)
+    finally:
+        progress.clear()
+
+
+def _follow(zx: "Machine", script: Script, is_loaded: bool) -> None:
+    zx.type(script.typed)
+    if script.until is not None:
+        zx.run_until(text=script.until, timeout=script.timeout_seconds)
+    if script.seconds is not None:
+        zx.run(seconds=script.seconds)
+    elif script.frames is not None:
+        zx.run(frames=script.frames)
+    elif script.until is None:
+        if is_loaded:
+            zx.basic.wait_for_report(script.timeout_seconds)
+        else:
+            zx.basic.wait_for_prompt(script.timeout_seconds)
+        zx.run(frames=2)  # so that the last whole frame shows how it ended
+
+
+class _TapeProgress:
+    """A line on the terminal, for as long as a tape plays."""
+
+    def __init__(self) -> None:
+        self._next_time = time.monotonic() + _PROGRESS_INTERVAL_SECONDS
+        self._is_shown = False
+
+    def show(self, zx: "Machine") -> None:
+        if not zx.tape.playing:
+            self.clear()
+        elif time.monotonic() >= self._next_time:
+            self._next_time, self._is_shown = time.monotonic() + _PROGRESS_INTERVAL_SECONDS, True
+            print(f"\rPlaying the tape: {zx.tape.progress:4.0%}", end="", file=sys.stderr)
+
+    def clear(self) -> None:
+        if self._is_shown:
+            self._is_shown = False
+            print(f"\r{'':22}\r", end="", file=sys.stderr)
+
+
+def keep_saves(saved: "SavedFile") -> None:
+    """Write what the guest saved to a new file in the current folder."""
+    names = (Path(f"saved-{number}{saved.suffix}") for number in itertools.count(1))
+    file = next(name for name in names if not os.path.lexists(name))
+    saved.write(file)
+    say(f'SAVE "{saved.name}" went to {file}.')

@@ -1,0 +1,52 @@
+"""The options with which several commands build a machine, and opening a file with them."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+import zxemu
+from zxemu.models import MODELS
+
+if TYPE_CHECKING:
+    from zxemu.machine.machine import Machine
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+# Each is named as the argument of `zxemu.open` that it sets.
+_OPTIONS = (
+    click.option("--model", "-m", metavar="M", help=f"One of {', '.join(MODELS)}."),
+    click.option("--ram", type=int, metavar="K", help="ZX80 and ZX81 RAM: 1, 2, 4, 8 or 16."),
+    click.option("--rom", metavar="F", help="A ROM image to use, or a folder to look in first."),
+    click.option("--fast-load/--no-fast-load", default=True, help="Skip the tape's real pulses."),
+    click.option("--autorun/--no-autorun", default=True, help="Let the program start."),
+    click.option("--joystick", metavar="KIND", help="kempston, sinclair, cursor or timex."),
+    click.option("--late-timing", is_flag=True, help="A Spectrum whose ULA is 1 T late."),
+    click.option("--issue2", is_flag=True, help="A Spectrum with the issue 2 keyboard port."),
+    click.option(
+        "--refresh", "refresh_hz", type=int, metavar="HZ", help="ZX80 and ZX81: 50 or 60."
+    ),
+    click.option("--stereo", is_flag=True, help="Spread the AY's channels from left to right."),
+)
+
+
+def machine_options(command: _Command) -> _Command:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def open_machine(file: str | None, model: str | None, autorun: bool, **options: Any) -> "Machine":
+    """The machine that the options ask for, with the file in it. Says what was chosen."""
+    if file is None:
+        return zxemu.Machine(model or "48k", **options)
+    zx = zxemu.open(file, model, autorun=autorun, **options)
+    for note in zx.load_notes:
+        say(note)
+    if model is None:
+        say(f"chose the {MODELS[zx.model].title} ({zx.model}): {zx.model_reason}.")
+    return zx
+
+
+def say(message: str) -> None:
+    click.echo(f"zxemu: {message}", err=True)

@@ -1,0 +1,124 @@
+"""`zxemu run`."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from zxemu.cli.headless import Script, keep_saves, run_headless
+from zxemu.cli.machine_options import machine_options, open_machine
+from zxemu.cli.outputs import Outputs
+
+if TYPE_CHECKING:
+    from zxemu.machine.machine import Machine
+
+_TIME = click.FloatRange(min=0)
+
+
+@click.command("run")
+@click.argument("file", required=False)
+@machine_options
+@click.option("--watch", is_flag=True, help="Load FILE again whenever it is saved.")
+@click.option("--steady/--no-steady", default=None, help="Hide a ZX80's or ZX81's flicker.")
+@click.option("--headless", is_flag=True, help="No window or sound device, at full speed.")
+@click.option("--type", "typed", default="", metavar="TEXT", help=r"Type this first. \n is ENTER.")
+@click.option("--until", metavar="TEXT", help="Headless: run until this is on the screen.")
+@click.option(
+    "--timeout", type=_TIME, default=60, metavar="S", help="Emulated seconds to wait: 60."
+)
+@click.option("--seconds", type=_TIME, metavar="S", help="Run for this long, then stop.")
+@click.option("--frames", type=click.IntRange(min=0), metavar="N", help="The same, in frames.")
+@click.option("--text", is_flag=True, help="At the end, print the screen as text.")
+@click.option("--screenshot", metavar="F", help="At the end, save the picture as PNG.")
+@click.option("--save", metavar="F", help="At the end, save a snapshot, or the program as a tape.")
+@click.option("--printer", metavar="F", help="At the end, save the paper as .png or .txt.")
+@click.option("--record", metavar="F", help="Record the run as .wav or .gif.")
+@click.option("--save-to", metavar="F", help="Append what the machine SAVEs to this .tap or .tzx.")
+def command(
+    file: str | None,
+    watch: bool,
+    steady: bool | None,
+    headless: bool,
+    typed: str,
+    until: str | None,
+    timeout: float,
+    seconds: float | None,
+    frames: int | None,
+    text: bool,
+    screenshot: str | None,
+    save: str | None,
+    printer: str | None,
+    record: str | None,
+    save_to: str | None,
+    **options: Any,
+) -> None:
+    """Run FILE: a tape, snapshot, cartridge, listing, or a name from `zxemu tapes`.
+
+    A headless run with no --until, --seconds or --frames goes on to BASIC's report, and exits
+    with 1 if that is an error.
+    """
+    if seconds is not None and frames is not None:
+        raise click.UsageError("Give --seconds or --frames, not both.")
+    if until is not None and not headless:
+        raise click.UsageError("--until needs --headless.")
+    if watch and (headless or file is None):
+        raise click.UsageError("--watch needs a FILE and a window.")
+    script = Script(typed.replace(r"\n", "\n"), until, timeout, seconds, frames)
+    outputs = Outputs(text, screenshot, save, printer, record)
+    if not headless:
+        from zxemu import player
+
+        player.check_display()
+
+    def start() -> "Machine":
+        zx = open_machine(file, **options)
+        zx.tape.record_to(save_to)
+        return zx
+
+    reload = _when_changed(file, start) if watch and file else None
+    zx = start()
+    outputs.prepare(zx)
+    try:
+        if headless:
+            zx.tape.on_save = None if save_to else keep_saves
+            run_headless(zx, script, outputs.on_frame, is_loaded=file is not None)
+        else:
+            zx = player.play(
+                zx,
+                title=Path(file).name if file else "",
+                offer_catalogue=file is None and not typed,
+                seconds=seconds,
+                frames=frames,
+                on_frame=outputs.on_frame,
+                reload=reload,
+                open_options={name: options[name] for name in ("fast_load", "stereo")},
+                type_text=script.typed,
+                steady=steady,
+            )
+    finally:  # the screen after a timeout or an error report is the one most wanted
+        outputs.write(zx)
+
+
+def _when_changed(file: str, start: Callable[[], "Machine"]) -> Callable[[], "Machine | None"]:
+    """Editors save in several steps, so a change counts once it has lasted for two looks."""
+
+    def version() -> tuple[int, int] | None:
+        with suppress(OSError):
+            status = os.stat(file)  # noqa: PTH116
+            return status.st_mtime_ns, status.st_size
+        return None
+
+    loaded = last_seen = version()
+
+    def reload() -> "Machine | None":
+        nonlocal loaded, last_seen
+        before, last_seen = last_seen, version()
+        if last_seen is None or last_seen != before or last_seen == loaded:
+            return None
+        loaded = last_seen
+        return start()
+
+    return reload

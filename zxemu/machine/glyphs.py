@@ -1,0 +1,58 @@
+"""Reading characters from pixels. A glyph is the eight bytes of a cell as one number."""
+
+import functools
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from zxemu.basic.dialects import DIALECTS
+from zxemu.core.records import Array
+
+UNKNOWN = "\ufffd"
+SOLID = (1 << 64) - 1
+QUADRANTS = " ▝▘▀▗▐▚▜▖▞▌▛▄▟▙█"  # bits: 1 top right, 2 top left, 4 bottom right, 8 bottom left
+_INVERSE_GAP = re.compile("(?<=i)s+(?=i)")
+
+
+class Cells(NamedTuple):
+    glyphs: Array  # rows by columns
+    attributes: Array  # the same shape, in the Spectrum's layout
+
+
+def glyphs_of(rows: Array) -> Array:
+    """From a bitmap whose rows are packed into bytes."""
+    cells = rows.reshape(-1, 8, rows.shape[1]).transpose(0, 2, 1)
+    return np.ascontiguousarray(cells).view(np.uint64)[:, :, 0]
+
+
+def _quadrant_glyph(bits: int) -> int:
+    top, bottom = (0x0F * (half & 1) | 0xF0 * (half >> 1 & 1) for half in (bits, bits >> 2))
+    return int.from_bytes(bytes([top] * 4 + [bottom] * 4), "little")
+
+
+@functools.lru_cache(maxsize=16)
+def read_font(font: bytes, first_code: int, dialect: str) -> dict[int, str]:
+    """The character for each glyph of a font, and the block graphics."""
+    characters = DIALECTS[dialect].characters
+    glyphs = np.frombuffer(font, np.uint64).tolist()
+    coded = reversed(list(enumerate(glyphs, first_code)))
+    blocks = {_quadrant_glyph(bits): block for bits, block in enumerate(QUADRANTS)}
+    return {glyph: characters[code] for code, glyph in coded} | blocks
+
+
+def read_line(glyphs: list[int], font: dict[int, str]) -> str:
+    """Inverse characters read as plain ones, and so do solid cells between them, as spaces."""
+    characters = [font.get(glyph) or font.get(glyph ^ SOLID, UNKNOWN) for glyph in glyphs]
+    if SOLID in glyphs:
+        kinds = (
+            "s" if glyph == SOLID else "i" if glyph not in font and character != UNKNOWN else "-"
+            for glyph, character in zip(glyphs, characters, strict=True)
+        )
+        for gap in _INVERSE_GAP.finditer("".join(kinds)):
+            characters[gap.start() : gap.end()] = " " * len(gap[0])
+    return "".join(characters)
+
+
+def count_readable(glyphs: Array, font: dict[int, str]) -> int:
+    return sum(glyph in font or glyph ^ SOLID in font for glyph in glyphs.ravel().tolist())

@@ -1,0 +1,126 @@
+"""Telling, from a machine's state between frames, how its ROM or program stands towards keys.
+
+A ROM's waiting loops are known by their code rather than their addresses, which differ.
+"""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+from zxemu.machine.hardware import Hardware
+
+_FIRST_RAM_ADDRESS = 0x4000
+_POLLING_TSTATES = 3 * 70_000
+
+
+class KeyReader(ABC):
+    def __init__(self, hardware: Hardware[Any]) -> None:
+        self._hardware = hardware
+
+    @property
+    @abstractmethod
+    def is_waiting(self) -> bool:
+        """The ROM is doing nothing but wait for a key."""
+
+    @property
+    @abstractmethod
+    def is_debounced(self) -> bool:
+        """The ROM has seen the last key go, and would take the same one as new."""
+
+    @property
+    @abstractmethod
+    def is_deaf(self) -> bool:
+        """The ROM is busy with something during which keys are lost."""
+
+    @property
+    def is_polled(self) -> bool:
+        """A program is reading the keys by INKEY$ or from the port."""
+        z = self._hardware.z
+        return bool(z.epoch + z.t - z.keys_polled_at < _POLLING_TSTATES)
+
+    @property
+    def is_in_rom(self) -> bool:
+        return bool(self._hardware.z.pc < _FIRST_RAM_ADDRESS)
+
+    @property
+    def is_ready(self) -> bool:
+        return self.is_debounced if self.is_waiting else self.is_polled
+
+    def _is_in_loop(self, code: str, stack_words: int = 0) -> bool:
+        """Whether PC, or a return address near the top of the stack, is in this ROM code."""
+        hardware, loop = self._hardware, bytes.fromhex(code)
+        returns = (hardware.read_word(hardware.z.sp + 2 * word) for word in range(stack_words))
+        return any(
+            loop in hardware.read_bytes(address - len(loop), 2 * len(loop))
+            for address in (hardware.z.pc, *returns)
+            if address < _FIRST_RAM_ADDRESS
+        )
+
+
+class _SpectrumReader(KeyReader):
+    """The interrupt routine debounces in two sets of KSTATE, and flags each new key."""
+
+    _KSTATE, _FLAGS = 0x5C00, 0x5C3B
+    _NEW_KEY, _RUNNING = 0x20, 0x80
+
+    @property
+    def is_waiting(self) -> bool:
+        z = self._hardware.z
+        if not z.iff1 or self._hardware.read(self._FLAGS) & self._NEW_KEY:
+            return False
+        is_in_pause = self._is_in_loop("76 0B 78 B1")
+        is_in_128_editor = self._is_in_loop("CB 6E 28 FC")
+        return is_in_pause or is_in_128_editor or self._is_in_loop("D8 28 FA", stack_words=3)
+
+    @property
+    def is_debounced(self) -> bool:
+        read = self._hardware.read
+        return bool(read(self._KSTATE) & read(self._KSTATE + 4) & 0x80)
+
+    @property
+    def is_deaf(self) -> bool:
+        flags = self._hardware.read(self._FLAGS)
+        editor_is_behind = flags & (self._NEW_KEY | self._RUNNING) == self._NEW_KEY
+        return self.is_in_rom and (not self._hardware.z.iff1 or bool(editor_is_behind))
+
+
+class _Zx80Reader(KeyReader):
+    """The ROM scans the keys in its display loop, and nowhere else."""
+
+    _DEBOUNCE = 0x4022
+    _DISPLAY_LOOP = range(0x013C, 0x01B6)
+
+    @property
+    def is_waiting(self) -> bool:
+        return self._hardware.is_synced and self._hardware.z.pc in self._DISPLAY_LOOP
+
+    @property
+    def is_debounced(self) -> bool:
+        return not self._hardware.read(self._DEBOUNCE)
+
+    @property
+    def is_deaf(self) -> bool:
+        return not self._hardware.is_synced and not self.is_polled
+
+
+class _Zx81Reader(_Zx80Reader):
+    """In FAST mode it is like the ZX80. In SLOW mode the program is interrupted for the display."""
+
+    _DEBOUNCE, _CDFLAG = 0x4027, 0x403B
+    _DISPLAY_LOOP = range(0x0229, 0x02BB)
+    _KEY_SEEN, _SLOW = 0x01, 0x80
+
+    @property
+    def is_waiting(self) -> bool:
+        flags = self._hardware.read(self._CDFLAG)
+        if not flags & self._SLOW:
+            return super().is_waiting
+        return not flags & self._KEY_SEEN and self._is_in_loop("CB 46 28 FC", stack_words=6)
+
+    @property
+    def is_in_rom(self) -> bool:
+        return True  # between frames, nothing else is known
+
+
+def key_reader(hardware: Hardware[Any]) -> KeyReader:
+    readers = {"zx80": _Zx80Reader, "zx81": _Zx81Reader}
+    return readers.get(hardware.spec.dialect, _SpectrumReader)(hardware)

@@ -1,0 +1,51 @@
+"""A machine as a `Snapshot`, and back."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from zxemu.errors import FormatError
+from zxemu.formats.snapshot import Snapshot
+from zxemu.machine import extras
+from zxemu.machine.cpu import capture_registers, restore_registers
+from zxemu.models import MODELS, Model, Paging
+
+if TYPE_CHECKING:
+    from zxemu.machine.machine import Machine
+
+
+def capture(zx: "Machine") -> Snapshot:
+    snapshot = Snapshot(zx.model, capture_registers(zx._hardware.z))
+    zx._hardware.capture(snapshot)
+    snapshot.extras = extras.capture(zx)
+    return snapshot
+
+
+def restore(zx: "Machine", snapshot: Snapshot, name: str) -> None:
+    """The state is built in another machine first, so that a bad file changes nothing."""
+    saved_on = MODELS[snapshot.model]
+    if not _can_run(zx._spec, saved_on):
+        raise FormatError(
+            f"{name}: was saved on a {saved_on.title}, and a {zx._spec.title} cannot run it. "
+            f"Use the model {saved_on.name}."
+        )
+    if saved_on.paging == Paging.SINCLAIR_128:  # an Amstrad has 48 BASIC as ROM 3, not ROM 1
+        snapshot = replace(snapshot, port_1ffd=snapshot.port_7ffd >> 2 & 4)
+    built = zx._at_power_on()
+    built._hardware.restore(snapshot)
+    restore_registers(built._hardware.z, snapshot.registers)
+    if snapshot.extras and saved_on.name == zx.model:
+        extras.restore(built, snapshot.extras, name)
+    else:  # the tape and the paper are not the snapshot's to replace
+        built.tape._insert(zx.tape._tape, zx.tape.file)
+        built.tape._wind_to(zx.tape._position)
+        built._paper += zx.printer._rows()
+    zx._become(built)
+
+
+def _can_run(model: Model, saved_on: Model) -> bool:
+    if "zx8x" in (model.family, saved_on.family):
+        return model.name == saved_on.name
+    pages_alike = saved_on.paging in (Paging.NONE, model.paging) or (
+        (saved_on.paging, model.paging) == (Paging.SINCLAIR_128, Paging.AMSTRAD)
+    )
+    return pages_alike and model.ram_k >= saved_on.ram_k
