@@ -11,8 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zxemu.formats import blocks
-from zxemu.formats.blocks import MS_TSTATES, TAPE_HZ, DataBlock, Recording, RomBlock, Zx8xBlock
-from zxemu.formats.header import checksum
+from zxemu.formats.blocks import (
+    MS_TSTATES,
+    TAPE_HZ,
+    Block,
+    DataBlock,
+    Recording,
+    RomBlock,
+    Zx8xBlock,
+)
+from zxemu.formats.header import Header, checksum
 from zxemu.formats.rendering import Lengths
 from zxemu.formats.steering import check_block_count
 from zxemu.formats.tape import Tape
@@ -50,44 +58,50 @@ def tape_of_pulses(lengths: Lengths, rate_hz: int, first_level: int) -> Tape:
     def stretch(start: int, end: int) -> Recording:
         return Recording(lengths[start:end].tobytes(), rate_hz, (first_level + start) & 1)
 
-    pieces, done = [], 0
+    pieces: list[Block] = []
+    done = 0
     for n, heard in enumerate(found):
         if _has_signal(pulses[done : heard.start]):
             pieces.append(stretch(done, heard.start))
             done = heard.start
         following = found[n + 1].start if n + 1 < len(found) else len(lengths)
         end = heard.end if _has_signal(pulses[heard.end : following]) else following
-        piece = replace(stretch(done, end), decoded=heard.block, lead_pulses=heard.first_bit - done)
-        pieces.append(_finished(piece, heard.end - done))
+        piece = replace(stretch(done, end), lead_pulses=heard.first_bit - done)
+        if isinstance(heard.block, Zx8xBlock):
+            pieces.append(_mended_zx8x(piece, heard.block, heard.end - done))
+        else:
+            pieces.append(
+                _mended_spectrum(piece, heard.block, heard.end - done, end == len(lengths))
+            )
         done = end
     if done < len(lengths):
         pieces.append(stretch(done, len(lengths)))
-    if pieces:
-        pieces[-1] = _with_last_edge(pieces[-1])
     return Tape(pieces)
 
 
-def _with_last_edge(piece: Recording) -> Recording:
-    """A recording that stops right on its last bit gets a moment more, to end that pulse."""
-    stops_short = isinstance(piece.decoded, DataBlock) and not piece.decoded.pause_ms
-    return replace(piece, pause_ms=int(stops_short))
+def _mended_zx8x(piece: Recording, block: Zx8xBlock, end: int) -> Block:
+    """Its loader needs low silences, and a long one first. Failing that, the sound is made anew."""
+    tstates = np.frombuffer(piece.lengths, "<u4")[:end] * (TAPE_HZ / piece.rate_hz)
+    parities = set((np.flatnonzero(tstates > _ZX8X_GAP_TSTATES) & 1).tolist())
+    lead_tstates = tstates[: piece.lead_pulses][-1:].sum()
+    if len(parities) != 1 or lead_tstates < blocks.ZX8X_LEAD_MS * MS_TSTATES // 2:
+        return block
+    return replace(piece, first_level=parities.pop(), decoded=block)
 
 
-def _finished(piece: Recording, end: int) -> Recording:
-    """Mends what sound loses: which way up it is, and the edge before a silence."""
-    if isinstance(piece.decoded, Zx8xBlock):  # its loader needs silence to be low
-        lengths = np.frombuffer(piece.lengths, "<u4")[:end].astype(np.int64)
-        bits = lengths[piece.lead_pulses : -1]
-        silence_is_odd = bits[1::2].sum() > bits[::2].sum()
-        return replace(piece, first_level=int(piece.lead_pulses + silence_is_odd) & 1)
-    assert piece.decoded
+def _mended_spectrum(piece: Recording, block: DataBlock, end: int, is_last: bool) -> Block:
+    """The last pulse needs an edge, which is lost where sound fades or the recording stops."""
     lengths = np.frombuffer(piece.lengths, "<u4").astype(np.int64)
     half, last = lengths[end - 2 : end]
     if last > 2 * half + 1:
         lengths = np.concatenate([lengths[: end - 1], [half, last - half], lengths[end:]])
     pause_ms = min(0xFFFF, round(1000 * int(lengths[end:].sum()) / piece.rate_hz))
-    decoded = replace(piece.decoded, pause_ms=pause_ms)
-    return replace(piece, lengths=lengths.astype("<u4").tobytes(), decoded=decoded)
+    return replace(
+        piece,
+        lengths=lengths.astype("<u4").tobytes(),
+        pause_ms=int(is_last and end == len(lengths)),
+        decoded=replace(block, pause_ms=pause_ms),
+    )
 
 
 def _has_signal(pulses: Tstates) -> bool:
@@ -107,13 +121,21 @@ def _runs(flags: NDArray[np.bool_], shortest: int) -> list[list[int]]:
 
 def _spectrum_blocks(pulses: Tstates) -> Iterator[_Heard]:
     is_pilot = np.abs(pulses[1:] + pulses[:-1] - _PILOT_CYCLE) < 0.2 * _PILOT_CYCLE
-    done = 0
+    done, header = 0, None
     for start, last in _runs(is_pilot, _MIN_PILOT_PULSES):
         first_bit = last + 3
         cycle = 2 * float(pulses[last - 256 : last].mean())
         if last < done or pulses[last + 1 : first_bit].sum() > _ZERO_OR_ONE * cycle:
             continue
-        if data := _spectrum_bytes(pulses[first_bit:], cycle):
+        size_bytes = header.length + 2 if header else 0
+        data = _spectrum_bytes(pulses[first_bit : first_bit + 16 * size_bytes], cycle)
+        if not data or len(data) != size_bytes or checksum(data):
+            data = _spectrum_bytes(pulses[first_bit:], cycle)
+            following = pulses[first_bit + 16 * len(data) :][:20]
+            if data.endswith(b"\xff" * 16) and len(following) and following.max() < cycle / 2:
+                continue  # those ones were the pilot of a turbo block, with no pause before it
+        if data:
+            header = Header.parse(data)
             end = first_bit + 16 * len(data)
             yield _Heard(max(start, done), first_bit, end, DataBlock(data))
             done = end

@@ -15,6 +15,7 @@ from zxemu.formats.tape import Block, Tape
 # A tape ends where it has been this busy without making a sound, so the deck can never hang.
 _MAX_EMPTY_WINDOWS = 4096
 _MAX_SILENT_BLOCKS = MAX_ROUTE_BLOCKS // 4
+_SILENCE_TSTATES = 2 * MS_TSTATES  # no loader times a pulse this long
 
 
 @dataclass(frozen=True)
@@ -82,9 +83,10 @@ def next_pulses(
                 position = _next_block(tape, position)
         heard = window.durations > 0
         if heard.any():
-            levels = window.levels[heard]
-            position = replace(position, edge_owed=int(levels[-1] != position.level))
-            return Pulses(window.durations[heard], levels, False, index, position)
+            durations, levels = window.durations[heard], window.levels[heard]
+            is_open = levels[-1] != position.level and durations[-1] < _SILENCE_TSTATES
+            position = replace(position, edge_owed=int(is_open))
+            return Pulses(durations, levels, False, index, position)
         empty_windows += 1
     return None
 

@@ -52,11 +52,16 @@ def is_silence(block: Block) -> bool:
     return True
 
 
+def starts_high(lead: PulseRuns) -> bool:
+    """PZX pulses start low, so a pulse of no length comes before a high one."""
+    return lead.runs[:4] == bytes(4)
+
+
 def join_pilot_and_bits(lead: PulseRuns, bits: Block) -> DataBlock | None:
     """One block for the two in which PZX keeps a pilot with its sync, and two-pulse bits."""
-    if not isinstance(bits, BitStream) or not 0 < len(lead.runs) <= 3 * _RUN_BYTES:
+    if not isinstance(bits, BitStream) or not _RUN_BYTES < len(lead.runs) <= 4 * _RUN_BYTES:
         return None
-    (pilot_tstates, pilot_pulses), *rest = lead.pairs
+    (pilot_tstates, pilot_pulses), *rest = lead.pairs[starts_high(lead) :]
     sync = tuple(length for length, count in rest for _ in range(min(count, 3)))
     if len(sync) != 2 or max(pilot_tstates, pilot_pulses, *sync) > 0xFFFF:
         return None

@@ -9,7 +9,7 @@ from zxemu.formats import blocks, steering
 from zxemu.formats.binary import Cursor, counted
 from zxemu.formats.blocks import EDGE, HIGH, MS_TSTATES, TAPE_HZ, Block, DataBlock, Symbol
 from zxemu.formats.faults import fault
-from zxemu.formats.rom_blocks import join_pilot_and_bits
+from zxemu.formats.rom_blocks import join_pilot_and_bits, starts_high
 from zxemu.formats.tape import Tape
 from zxemu.formats.tzx import HEADER, read_block
 from zxemu.formats.tzx_remarks import HARDWARE, hardware_block
@@ -128,13 +128,14 @@ def _join_pzx_blocks(group: Sequence[Block]) -> tuple[list[Block], int] | None:
             return None
     if joined is None:
         return None
+    level: list[Block] = [steering.SetLevel(1)] if starts_high(lead) else []
     match rest:
         case [blocks.PulseRuns(pairs=[(silence_tstates, 1)])] if (
             MS_TSTATES <= silence_tstates < (_MAX_WORD - 20) * MS_TSTATES
         ):
             pause_ms = round((bits.tail_tstates + silence_tstates) / MS_TSTATES)
-            return [replace(joined, pause_ms=pause_ms)], 3
-    return [joined, *_tail(bits)], 2
+            return [*level, replace(joined, pause_ms=pause_ms)], 3
+    return [*level, joined, *_tail(bits)], 2
 
 
 def _tail(bits: blocks.BitStream) -> list[Block]:
@@ -195,7 +196,10 @@ def _hold(tstates: int, level: int) -> Iterator[Block]:
 def _spell_heard(block: Block) -> list[Block]:
     from zxemu.formats.rendering import render
 
+    if not block.tstates:
+        return []
     lengths, level = render(Tape([block]), TAPE_HZ)
+    lengths = lengths[lengths.cumsum() <= block.tstates]  # without the edge that ends a tape
     return [steering.SetLevel(level), blocks.Recording(lengths.tobytes(), TAPE_HZ)]
 
 
