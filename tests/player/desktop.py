@@ -100,6 +100,10 @@ class RealWindow:
     def wait_for_text(self, text):
         self.wait_for(lambda: text in self.text())
 
+    def wait_until_still(self):
+        seen = []
+        self.wait_for(lambda: seen.append(self.text()) or seen[-20:] == [seen[-1]] * 20)
+
     def close(self):
         """SDL turns SIGTERM into the same event as the close button."""
         self.process.terminate()

@@ -27,7 +27,8 @@ class Gamepads:
             self._pads[pad.get_instance_id()] = pad
             self._buttons_of_dpad[pad.get_instance_id()] = _buttons_of_dpad(event.device_index)
             self._messages.say(f"Gamepad connected: {pad.get_name()}")
-        elif event.type == pygame.JOYDEVICEREMOVED and self._pads.pop(event.instance_id, None):
+        elif event.type == pygame.JOYDEVICEREMOVED and event.instance_id in self._pads:
+            del self._pads[event.instance_id]
             self._messages.say("Gamepad unplugged")
 
     def directions(self) -> list[set[str]]:

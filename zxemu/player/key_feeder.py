@@ -8,13 +8,14 @@ from collections import deque
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
+from zxemu.machine.key_readers import key_reader
+from zxemu.machine.keys import Chord
 from zxemu.machine.machine import Machine
-
-Chord = tuple[str, ...]
 
 SHIFT_KEYS = frozenset({"CAPS", "SYM", "SHIFT"})
 _SHORTEST_PRESS_FRAMES = 3  # the ZX80 and ZX81 want the same reading in two whole frames
-_PATIENCE_FRAMES = 150  # a ROM that is busy for longer is taken to be running a program
+_PATIENCE_FRAMES = 250  # a ROM that is busy for longer is taken to be running a program
+_LONGEST_POLLING_GAP_FRAMES = 25  # a game may PAUSE between its looks at the keys
 _LONGEST_TYPED_FRAMES = 12  # a key that is held for longer is not being typed
 
 
@@ -40,7 +41,8 @@ class KeyFeeder:
         self._pressed: list[_Press] = []
         self._typing: Iterator[object] | None = None
         self._frame = 0
-        self._frames_unready = _PATIENCE_FRAMES
+        self._rom_waited_frame = 0
+        self._program_polled_frame = -_PATIENCE_FRAMES
 
     @property
     def is_typing_text(self) -> bool:
@@ -79,26 +81,28 @@ class KeyFeeder:
         if machine is not self._machine:
             self._change_to(machine)
         self._frame += 1
+        reader = key_reader(machine._hardware)
+        if reader.is_waiting:
+            self._rom_waited_frame = self._frame
+        elif reader.is_polled:
+            self._program_polled_frame = self._frame
         if self._types_on():
             return
-        if not self.keys_down:
-            self._frames_unready = 0 if machine.ready_for_key else self._frames_unready + 1
         while self._queue and not self._typing and self._take(self._queue[0], machine):
             self._queue.popleft()
         if not self._types_on():
             self._apply(machine)
 
     def _change_to(self, machine: Machine) -> None:
-        is_first = self._machine is None
-        self._machine = machine
-        if not is_first:
-            self.cancel()
+        """Keys that are held on the host carry over, as they should after a rewind."""
+        self._machine, self._typing, self.keys_down = machine, None, frozenset()
+        self._rom_waited_frame = self._frame  # it may be booting
+        machine.release_keys()
 
     def _types_on(self) -> bool:
         typing, self._typing = self._typing, None  # stays None if the generator raises
         for _ in typing or ():
             self._typing = typing
-            self._frames_unready = 0
             return True
         return False
 
@@ -109,7 +113,7 @@ class KeyFeeder:
         if isinstance(item, str):
             if not self._lift(self._pressed) or self.keys_down:
                 return False
-            self._typing = iter(machine.typing(item))
+            self._typing = _typing(machine, item)
         elif item.is_typed and self._rom_is_taking_keys():
             if not self._lift(self._pressed) or self.keys_down or not machine.ready_for_key:
                 return False
@@ -122,8 +126,13 @@ class KeyFeeder:
 
     def _rom_is_taking_keys(self) -> bool:
         held_frames = [self._frame - press.began_frame for press in self._held_on_host.values()]
-        is_playing = max(held_frames, default=0) > _LONGEST_TYPED_FRAMES
-        return self._frames_unready < _PATIENCE_FRAMES and not is_playing
+        last_poll = self._program_polled_frame
+        return (
+            max(held_frames, default=0) <= _LONGEST_TYPED_FRAMES
+            and self._frame - self._rom_waited_frame < _PATIENCE_FRAMES
+            and self._frame - last_poll > _LONGEST_POLLING_GAP_FRAMES
+            and self._rom_waited_frame > last_poll
+        )
 
     def _lift(self, presses: list[_Press]) -> bool:
         if any(press.frames_down < _SHORTEST_PRESS_FRAMES for press in presses):
@@ -144,6 +153,11 @@ class KeyFeeder:
         self.keys_down = keys
         for press in self._pressed:
             press.frames_down += keys == wanted
+
+
+def _typing(machine: Machine, text: str) -> Iterator[None]:
+    """Puts off the error for a character that has no key until the text has left the queue."""
+    yield from machine.typing(text)
 
 
 def _step_towards(down: frozenset[str], wanted: frozenset[str]) -> frozenset[str]:

@@ -8,7 +8,8 @@ import pygame
 
 from zxemu.basic.keyboards import KEYBOARDS
 from zxemu.errors import UsageError
-from zxemu.player.key_feeder import Chord, KeyFeeder
+from zxemu.machine.keys import Chord
+from zxemu.player.key_feeder import KeyFeeder
 from zxemu.player.messages import Messages
 from zxemu.player.session import Session
 from zxemu.player.settings import Settings
@@ -23,9 +24,6 @@ _NAMED_KEYS = {
     pygame.KSCAN_RIGHT: "RIGHT",
     pygame.KSCAN_UP: "UP",
     pygame.KSCAN_DOWN: "DOWN",
-}
-# Keys that stand for whichever of these legends the model has.
-_LEGEND_KEYS = {
     pygame.KSCAN_HOME: "EDIT",
     pygame.KSCAN_END: "GRAPHICS",
     pygame.KSCAN_TAB: "FUNCTION",
@@ -107,23 +105,18 @@ class Keyboard:
         elif code == pygame.KSCAN_ESCAPE and self.feeder.is_typing_text:
             self.feeder.cancel()
             self._messages.say("Typing stopped")
-        elif event.mod & pygame.KMOD_GUI or (
-            code == pygame.KSCAN_TAB and event.mod & pygame.KMOD_ALT
-        ):
+        elif event.mod & (pygame.KMOD_GUI | pygame.KMOD_ALT * (code == pygame.KSCAN_TAB)):
             return  # the desktop's shortcut
         elif chord := self._named_chord(code) or self._mode_chord(event):
             self.feeder.press(code, chord, is_typed=self._is_typing_mode)
 
     def _named_chord(self, code: int) -> Chord:
-        if code in _NAMED_KEYS:
-            return tuple(self._session.machine.chord_for(_NAMED_KEYS[code]))
         if code == pygame.KSCAN_TAB and self._session.model.family == "spectrum":
             return ("CAPS", "SYM")
-        layout = KEYBOARDS[self._session.model.dialect]
-        legend = _LEGEND_KEYS.get(code)
-        return next(
-            ((layout.shift, n) for n, key in layout.keys.items() if key.shifted == legend), ()
-        )
+        try:
+            return self._session.machine.chord_for(_NAMED_KEYS[code])
+        except (KeyError, UsageError):  # the ZX80 has no GRAPHICS or FUNCTION
+            return ()
 
     def _mode_chord(self, event: pygame.Event) -> Chord:
         if not self._is_typing_mode:
@@ -158,7 +151,7 @@ class Keyboard:
         if text.isalpha():  # Shift alone decides the case, whatever Caps Lock says
             text = text.upper() if event.mod & pygame.KMOD_SHIFT else text.lower()
         try:
-            return tuple(self._session.machine.chord_for(text))
+            return self._session.machine.chord_for(text)
         except UsageError:
             self.feeder.type(text)  # it takes two presses, as [ does, or else this says why not
             return ()

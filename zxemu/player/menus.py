@@ -64,8 +64,9 @@ def _list_folder(folder: Path) -> list[Path]:
 
 
 def model_menu(session: Session) -> Menu:
+    running = session.model.name
     rows = [
-        Row(model.title, partial(session.change_model, name), "running" * (model == session.model))
+        Row(model.title, partial(session.change_model, name), "running" * (name == running))
         for name, model in MODELS.items()
     ]
     return Menu("Switch on another model", lambda: rows)

@@ -27,6 +27,4 @@ class Opening:
 
 def preview(machine: Machine) -> Pixels:
     """The next frame's picture, from a copy. Making it has all that a frame needs compiled."""
-    frame = next(iter(machine.fork().frames(1)))
-    image, _ = frame.image, frame.audio
-    return image
+    return next(machine.fork().frames(1)).image

@@ -51,5 +51,5 @@ class PrinterPage(Overlay):
             return canvas.text(empty, PAGE_WIDTH / 2, 340, 26, FAINT, anchor="center")
         canvas.box((_LEFT - 20, _TOP - 12, 2 * _DOTS_ACROSS + 40, 2 * len(shown) + 24), _PAPER)
         place = canvas.pixels((_LEFT, _TOP, 2 * _DOTS_ACROSS, 2 * len(shown)))
-        inked = indexed_surface((shown != 0).astype("uint8"), [_PAPER, (0, 0, 0)])
+        inked = indexed_surface(shown.astype("uint8"), [_PAPER, (0, 0, 0)])
         canvas.surface.blit(pygame.transform.scale(inked, place.size), place)

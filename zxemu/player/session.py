@@ -58,7 +58,7 @@ class Session:
 
     @property
     def model(self) -> Model:
-        return MODELS[self.machine.model]
+        return self.machine._spec
 
     def run_frame(self) -> Frame:
         if self._rewound_to:
@@ -66,7 +66,7 @@ class Session:
             self.history.resume()
         if self.history.wants_point:
             self.history.add(self.game.fork())
-        frame = next(iter(self.machine.frames(1)))
+        frame = next(self.machine.frames(1))
         self.history.now_seconds += frame.tstates / self.machine.clock_hz
         if frame.synced or not self._settings.steady_picture:
             self.game.image = frame.image
@@ -99,6 +99,8 @@ class Session:
             return False
         opening, self.opening = self.opening, None
         self.start(opening.outcome.result(), opening.title)
+        for note in self.machine.load_notes:
+            self._messages.report(note)
         self._messages.say(f"Started {self.caption}")
         return True
 
@@ -164,7 +166,9 @@ class Session:
         while self._unwritten:
             saved = self._unwritten[0]
             try:
-                file = self.folder.rescue(saved.name or self.game.title, saved.suffix, saved.write)
+                file = self.folder.rescue(
+                    saved.name.strip() or self.game.title, saved.suffix, saved.write
+                )
             except ZxError as error:
                 return self._messages.trouble(
                     f"SAVE is not on disk. {error} The next SAVE, and quitting, try again."
