@@ -130,7 +130,16 @@ def test_the_authors_counts(name, published):
     assert result.exit_code == 0
 
 
-@pytest.mark.parametrize("name", ["zeller", "hexld3", "amazing-active-display"])
+@pytest.mark.parametrize("name", ["zeller", "amazing-active-display"])
 def test_zx80_listings_build_to_their_tapes(name):
     zxemu("build", media(f"zx80/{name}.b80"), "-o", "a.o")
     assert zxemu("list", "a.o").output == zxemu("list", media(f"zx80/{name}.o")).output
+
+
+def test_hexld3s_listing_is_of_an_earlier_version_than_its_tape():
+    zxemu("build", media("zx80/hexld3.b80"), "-o", "a.o")
+    built, saved = (
+        zxemu("list", tape).output.splitlines() for tape in ("a.o", media("zx80/hexld3.o"))
+    )
+    changed = {int(line.split()[0]) for line in built if line not in saved}
+    assert changed == {1, 2, 4, 240, 400, 410, 420, 430, 500}  # the code, and its addresses

@@ -63,7 +63,9 @@ def test_every_byte_comes_back_from_a_string_and_a_rem(name):
     texts += [[tokens["REM"], code] for code in range(256)]
     program = b"".join(Line(n, bytes(text)).stored(dialect) for n, text in enumerate(texts))
     assert rebuilt(program, name) == program
-    assert list_program(program, dialect, exact=True).count("verbatim") <= 3  # lone quotes and newlines
+    assert (
+        list_program(program, dialect, exact=True).count("verbatim") <= 3
+    )  # lone quotes and newlines
 
 
 @pytest.mark.parametrize("name", DIALECTS)

@@ -46,6 +46,7 @@ SAVED_FORMS = {
 }
 
 
+@pytest.mark.filterwarnings("ignore:.*One space is assumed")
 @pytest.mark.parametrize("form", SAVED_FORMS)
 def test_saved_forms_give_the_same_program(form):
     assert program_of(SAVED_FORMS[form]) == program_of(CLEAN)

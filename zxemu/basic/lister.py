@@ -31,7 +31,7 @@ def list_line(body: bytes, dialect: Dialect) -> str:
         for piece in pieces(body, dialect)
         if piece.kind in (Kind.CODE, Kind.TEXT) or piece.data == space
     ]
-    return _joined(shown, dialect, exact=False).rstrip()
+    return _joined(shown, dialect, exact=False).strip()
 
 
 def hex_rows(directive: str, data: bytes) -> str:
@@ -83,7 +83,7 @@ def _exact_forms(body: bytes, dialect: Dialect) -> list[str]:
     natural = _joined(odd, dialect, exact=True)
     verbatim = VERBATIM_ESCAPE + _joined(literal, dialect, exact=True)
     # A line that starts otherwise might be taken for the tail of a wrapped one.
-    return [natural, verbatim] if re.match(r"[A-Z]|\\\{", natural) else [verbatim]
+    return [natural, verbatim] if re.match(r"[A-Z]|\\\{|\\00", natural) else [verbatim]
 
 
 def _joined(parts: list[Piece], dialect: Dialect, exact: bool) -> str:

@@ -127,7 +127,7 @@ def _statement_start() -> re.Pattern[str]:
         for dialect in DIALECTS.values()
         for keyword in dialect.statements
     }
-    return re.compile(rf"\s*(?:\\\{{|{'|'.join(sorted(patterns))})", re.IGNORECASE)
+    return re.compile(rf"\s*(?:\\\{{|\\00|{'|'.join(sorted(patterns))})", re.IGNORECASE)
 
 
 def _starts_line(text: str) -> bool:

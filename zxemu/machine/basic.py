@@ -11,15 +11,19 @@ from zxemu.basic.lines import LINE_NUMBER_LIMIT, without_hidden_numbers
 from zxemu.basic.lister import list_line
 from zxemu.basic.reports import NOT_ERRORS
 from zxemu.basic.syntax import read_lines
-from zxemu.errors import BasicError, Timeout, UsageError
+from zxemu.errors import BasicError
+from zxemu.machine.arguments import seconds_as_tstates
 from zxemu.machine.basic_editor import Editor, Waiting, run_to_landmark
 from zxemu.machine.basic_spectrum import Editor48, Editor128, Editor2068, EditorPlus2, EditorPlus3
 from zxemu.machine.basic_zx8x import EditorZx80, EditorZx81
+from zxemu.machine.spectrum import SpectrumHardware
+from zxemu.machine.waiting import timeout_error
 
 if TYPE_CHECKING:
     from zxemu.machine.machine import Machine
 
 _EDITORS: dict[str, tuple[type[Editor], ...]] = {
+    "48k": (Editor48,),
     "128k": (Editor128, Editor48),
     "plus2": (EditorPlus2, Editor48),
     "plus2a": (EditorPlus3, Editor48),
@@ -50,6 +54,15 @@ class RefusedLine(BasicError):
         )
 
 
+def stored_program(zx: "Machine") -> tuple[bytes, bytes] | None:
+    """The program and the variables; None unless BASIC is in charge of the memory."""
+    ram = zx.memory[RAM_START:]
+    if isinstance(zx._hardware, SpectrumHardware) and zx._spec.dialect == "128k":
+        top = bytes(zx._hardware._bank(0))  # the editor pages its own bank in over BASIC's
+        ram = ram[: -len(top)] + top
+    return program_and_variables(ram, DIALECTS[zx._spec.dialect])
+
+
 class Basic:
     """It holds nothing itself: all is read from the machine's memory."""
 
@@ -65,8 +78,7 @@ class Basic:
     @property
     def line(self) -> int:
         """The line that is being run, or was last; 0 for a direct command."""
-        address = AREAS[self._dialect.name].line_number
-        number = int.from_bytes(bytes(self._zx.memory[address : address + 2]), "little")
+        number = self._zx._hardware.read_word(AREAS[self._dialect.name].line_number)
         return number if number < LINE_NUMBER_LIMIT else 0
 
     def listing(self, exact: bool = False) -> str:
@@ -99,9 +111,7 @@ class Basic:
         return self._report()
 
     def _stored(self) -> tuple[bytes, bytes]:
-        """The program and the variables. There are none until the ROM has started."""
-        ram = bytes(self._zx.memory[RAM_START:])
-        return program_and_variables(ram, self._dialect) or (b"", b"")
+        return stored_program(self._zx) or (b"", b"")
 
     def _wait(
         self,
@@ -109,14 +119,12 @@ class Basic:
         goal: str,
         wanted: tuple[Waiting, ...] = (Waiting.PROMPT, Waiting.REPORT),
     ) -> tuple[Editor, Waiting]:
-        if not timeout >= 0:
-            raise UsageError(f"The timeout is {timeout}. Give it in seconds, 0 or more.")
         zx = self._zx
-        editors = [editor(zx) for editor in _EDITORS.get(zx.model, (Editor48,))]
+        is_128k = self._dialect.name == "128k"  # whose ROMs differ from model to model
+        editors = [editor(zx) for editor in _EDITORS[zx.model if is_128k else self._dialect.name]]
         owners = {landmark: editor for editor in editors for landmark in editor.key_waits}
-        deadline = zx.tstates + timeout * zx.clock_hz
-        state = None
-        while landmark := run_to_landmark(editors[0], tuple(owners), deadline):
+        deadline = zx.tstates + seconds_as_tstates(timeout, "timeout", zx.clock_hz)
+        while landmark := run_to_landmark(zx, owners, deadline):
             state = owners[landmark].waiting()
             if state in wanted:
                 return owners[landmark], state
@@ -126,10 +134,7 @@ class Basic:
                 zx.run(frames=1)
             else:
                 zx.step()
-        raise Timeout(
-            f"BASIC did not {goal} within {timeout:g} emulated seconds. The screen shows:\n"
-            + zx.screen.text()
-        )
+        raise timeout_error(zx, f"BASIC did not {goal}", timeout)
 
     def _report(self) -> Report:
         code, message = self._dialect.report(

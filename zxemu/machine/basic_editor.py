@@ -5,12 +5,14 @@ the edit buffer at the moment when ENTER takes effect, and the ROM checks, store
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Collection
 from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
 from zxemu.basic import Dialect
 from zxemu.basic.areas import AREAS
 from zxemu.errors import Timeout
+from zxemu.machine import runner
 
 if TYPE_CHECKING:
     from zxemu.machine.machine import Machine
@@ -25,6 +27,11 @@ class Landmark(NamedTuple):
 
     address: int
     code: str  # in hex
+
+    def is_reached(self, zx: "Machine") -> bool:
+        if zx.cpu.pc != self.address:
+            return False
+        return zx._hardware.read_bytes(self.address, len(self.code) // 2).hex() == self.code
 
 
 class Waiting(Enum):
@@ -58,22 +65,17 @@ class Editor(ABC):
         A direct command is left just about to run. A refused line is taken away again.
         """
 
-    def is_at(self, landmark: Landmark) -> bool:
-        code = bytes.fromhex(landmark.code)
-        address = landmark.address
-        return self.zx.cpu.pc == address and self.read(address, len(code)) == code
-
     def run_to(self, *landmarks: Landmark) -> Landmark:
         deadline = self.zx.tstates + _STEP_SECONDS * self.zx.clock_hz
-        if reached := run_to_landmark(self, landmarks, deadline):
+        if reached := run_to_landmark(self.zx, landmarks, deadline):
             return reached
         raise Timeout("The ROM's editor stopped answering. Reset the machine.")
 
     def read(self, address: int, length: int) -> bytes:
-        return bytes(self.zx.memory[address : min(address + length, 0x10000)])
+        return self.zx._hardware.read_bytes(address, length)
 
     def word(self, address: int) -> int:
-        return int.from_bytes(self.read(address & 0xFFFF, 2), "little")
+        return self.zx._hardware.read_word(address)
 
     def set_words(self, value: int, *addresses: int) -> None:
         for address in addresses:
@@ -87,14 +89,11 @@ class Editor(ABC):
 
 
 def run_to_landmark(
-    editor: Editor, landmarks: tuple[Landmark, ...], deadline_tstates: float
+    zx: "Machine", landmarks: Collection[Landmark], deadline_tstates: int
 ) -> Landmark | None:
-    zx = editor.zx
-    addresses = sorted({landmark.address for landmark in landmarks})
-    while not (reached := next(filter(editor.is_at, landmarks), None)):
-        if zx.tstates >= deadline_tstates:
+    """Stays put if the machine is at one already."""
+    addresses = [landmark.address for landmark in landmarks]
+    while not (reached := next((each for each in landmarks if each.is_reached(zx)), None)):
+        if not runner.run(zx, deadline_tstates, addresses=addresses):
             break
-        zx.step()
-        if zx.cpu.pc not in addresses:
-            zx._run_to(addresses, max(0, deadline_tstates - zx.tstates) / zx.clock_hz)
     return reached

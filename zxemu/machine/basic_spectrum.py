@@ -93,7 +93,7 @@ class Editor128(_SpectrumEditor):
     line_running = Landmark(0x031E, "c3")
 
     def waiting(self) -> Waiting:
-        return Waiting.REPORT if self.is_at(self.key_waits[0]) else Waiting.PROMPT
+        return Waiting.REPORT if self.key_waits[0].is_reached(self.zx) else Waiting.PROMPT
 
     def submit(self, line: bytes, is_direct: bool) -> bool:
         self._open_basic()

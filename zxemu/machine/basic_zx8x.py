@@ -85,7 +85,7 @@ class EditorZx81(_Zx8xEditor):
         return True
 
     def _in_display(self) -> bool:
-        return self.is_at(self.key_waits[1])
+        return self.key_waits[1].is_reached(self.zx)
 
     def _replace_edit_line(self, line: bytes) -> None:
         self.set_words(self.write_edit_line(line + b"\x7f\x76"), self._STKBOT, self._STKEND)

@@ -15,9 +15,8 @@ from zxemu.errors import FormatError, UsageError, ZxWarning
 from zxemu.formats.content import Listing
 from zxemu.formats.tape import NO_AUTOSTART, Block, Kind, Tape, Zx8xBlock, spectrum_file
 from zxemu.formats.text import zx81_codes
+from zxemu.machine.options import ZX8X_RAM_SIZES_K
 from zxemu.models import Model
-
-ZX8X_RAM_SIZES_K = (1, 2, 4, 8, 16)
 
 # What the ROM needs above the variables in order to load a program and start it.
 _SPECTRUM_RESERVED_BYTES = 168 + 136  # the UDGs; the edit line, work space and stack
