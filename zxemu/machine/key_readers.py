@@ -117,8 +117,16 @@ class _Zx81Reader(_Zx80Reader):
         return not flags & self._KEY_SEEN and self._is_in_loop("CB 46 28 FC", stack_words=6)
 
     @property
+    def is_deaf(self) -> bool:
+        is_busy = not self._hardware.is_synced or (self.is_in_rom and not self.is_waiting)
+        return is_busy and not self.is_polled
+
+    @property
     def is_in_rom(self) -> bool:
-        return True  # between frames, nothing else is known
+        hardware = self._hardware
+        if not (hardware.read(self._CDFLAG) & self._SLOW and hardware.z.pc in self._DISPLAY_LOOP):
+            return super().is_in_rom
+        return hardware.read_word(hardware.z.sp + 8) < _FIRST_RAM_ADDRESS  # under four registers
 
 
 def key_reader(hardware: Hardware[Any]) -> KeyReader:

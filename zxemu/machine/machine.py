@@ -163,7 +163,7 @@ class Machine:
     def run(
         self, frames: int | None = None, *, seconds: float | None = None, tstates: int | None = None
     ) -> None:
-        """Run to the first instruction boundary at or after the end. Frames end at a frame's end."""
+        """Run to the first instruction boundary at or after the end. Frames end with a frame."""
         if [frames, seconds, tstates].count(None) != 2:
             raise UsageError("run needs one of frames=, seconds= and tstates=.")
         if frames is not None:

@@ -9,7 +9,7 @@ from zxemu.machine.workspace import workspace
 _CUTOFF = 0.42  # of the sample rate, so that the stop band starts by half of it
 _KAISER_BETA = 7.5
 
-# With the beeper, three channels at full level just fit in 16 bits. Stereo is A, B, C from the left.
+# With the beeper, three channels at full level just fit in 16 bits. In stereo, A is on the left.
 _MONO_GAINS = (5400, 5400, 5400) * 2
 _STEREO_GAINS = (9000, 5400, 1800, 1800, 5400, 9000)
 

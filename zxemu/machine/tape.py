@@ -1,4 +1,4 @@
-"""`zx.tape`: the deck, which feeds the core a stretch of pulses at a time, and takes what is saved."""
+"""`zx.tape`: the deck, which feeds the core pulses a stretch at a time, and takes saves."""
 
 import copy
 from collections.abc import Callable

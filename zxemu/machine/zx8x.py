@@ -21,7 +21,7 @@ _BLACK_ON_WHITE = 0x38
 
 # The set is adjusted so that the ROM's text has the place in the picture that a Spectrum's has.
 _SETS = {50: (310, 296, 48), 60: (262, 240, 24)}  # lines: in a frame, shown, above the text
-_FIRST_SHOWN_LINE = {"zx80": 8, "zx81": 8}
+_FIRST_SHOWN_LINE = 9
 _SYNC_TO_TEXT_TSTATES = {"zx80": 58, "zx81": 59}
 
 # Programs that make their own picture put it a little differently: as (down, right) in pixels.
@@ -42,7 +42,7 @@ class Zx8xHardware(Hardware[Zx8x]):
         z.next_edge_at = 0 if z.is_zx81 else NEVER
         self._fit_ram(options.ram_k)
         self.tune(options.refresh_hz or 50)
-        tv.first_shown_line = _FIRST_SHOWN_LINE[spec.name]
+        tv.first_shown_line = _FIRST_SHOWN_LINE
         tv.first_shown_tstate = _SYNC_TO_TEXT_TSTATES[spec.name] - PAPER_LEFT_PIXELS // 2
         self.reset()
 
