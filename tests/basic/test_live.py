@@ -203,8 +203,14 @@ def test_128k_keywords_and_reports(model):
 
 
 def test_a_disk_error_has_its_message():
+    zx = machine("plus3")
+    with pytest.raises(BasicError, match="File not found"):
+        zx.basic.execute('LOAD "m:none"')
+    with pytest.raises(Timeout, match="Retry"):
+        zx.basic.execute('CAT "a:"', timeout=20)
+    zx.press("C")
     with pytest.raises(BasicError, match="Drive not ready"):
-        machine("plus3").basic.execute('CAT "a:"')
+        zx.basic.wait_for_report()
 
 
 def test_on_err_swallows_a_report():

@@ -35,6 +35,7 @@ SPECTRUM = {
 }
 
 SPECTRUM_128 = SPECTRUM | {
+    "S": "Unknown report",  # the ROM leaves this number out
     "a": "MERGE error",
     "b": "Wrong file type",
     "c": "CODE error",

@@ -33,7 +33,6 @@ _EDITORS: dict[str, tuple[type[Editor], ...]] = {
     "zx81": (EditorZx81,),
 }
 _NUMBERED = re.compile(r"\s*([0-9]*)(.*)", re.DOTALL)
-_SHOWN_REPORT = re.compile(r"(?:(\w) )?(.+), [0-9]+:[0-9]+")
 _PROMPT_SECONDS = 60
 
 
@@ -93,12 +92,13 @@ class Basic:
 
     def execute(self, line: str, timeout: float = 60) -> Report:
         """Enter a line, and run to the report. An error report raises BasicError."""
+        seconds_as_tstates(timeout, "timeout", self._zx.clock_hz)  # refused before anything runs
         report = Report(*self._dialect.report(0), 0)
         for text in line.splitlines():
-            # A numbered line gives no report, and neither does NEW.
-            is_direct = text.strip() and self._enter_line(text, _PROMPT_SECONDS)
-            if is_direct and self._wait(timeout, "give its report")[1] is Waiting.REPORT:
-                report = self._report()
+            if text.strip() and self._enter_line(text, max(timeout, _PROMPT_SECONDS)):
+                editor, state = self._wait(timeout, "give its report")
+                if state is Waiting.REPORT:  # NEW gives none
+                    report = self._report(editor)
         return report
 
     def wait_for_prompt(self, timeout: float = _PROMPT_SECONDS) -> None:
@@ -107,8 +107,7 @@ class Basic:
 
     def wait_for_report(self, timeout: float = 60) -> Report:
         """Run until a report shows, if none does yet. An error report raises BasicError."""
-        self._wait(timeout, "give its report", (Waiting.REPORT,))
-        return self._report()
+        return self._report(self._wait(timeout, "give its report", (Waiting.REPORT,))[0])
 
     def _stored(self) -> tuple[bytes, bytes]:
         return stored_program(self._zx) or (b"", b"")
@@ -136,10 +135,8 @@ class Basic:
                 zx.step()
         raise timeout_error(zx, f"BASIC did not {goal}", timeout)
 
-    def _report(self) -> Report:
-        code, message = self._dialect.report(
-            self._zx.memory[AREAS[self._dialect.name].error_number] + 1
-        )
+    def _report(self, editor: Editor) -> Report:
+        code, message = editor.report()
         if code in NOT_ERRORS:
             return Report(code, message, self.line)
         raise BasicError(code, message, self.line)

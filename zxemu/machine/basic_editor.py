@@ -65,6 +65,10 @@ class Editor(ABC):
         A direct command is left just about to run. A refused line is taken away again.
         """
 
+    def report(self) -> tuple[str, str]:
+        """The code and message of the report that is showing."""
+        return self.dialect.report(self.zx.memory[self.areas.error_number] + 1)
+
     def run_to(self, *landmarks: Landmark) -> Landmark:
         deadline = self.zx.tstates + _STEP_SECONDS * self.zx.clock_hz
         if reached := run_to_landmark(self.zx, landmarks, deadline):

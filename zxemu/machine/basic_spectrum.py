@@ -8,6 +8,7 @@ from zxemu.machine.basic_editor import NO_ERROR, Editor, Landmark, Waiting
 
 _LAST_K, _FLAGS, _TV_FLAG, _ERR_SP, _NSPPC = 0x5C08, 0x5C3B, 0x5C3C, 0x5C3D, 0x5C44
 _K_CUR, _WORKSP, _STKBOT, _STKEND, _RAMTOP = 0x5C5B, 0x5C61, 0x5C63, 0x5C65, 0x5CB2
+_SPECTRUM_REPORT = 0x0013
 _NEW_KEY = 0x20  # in FLAGS
 _MESSAGE_SHOWING = 0x20  # in TV_FLAG
 _EDIT, _DOWN, _ENTER = 0x07, 0x0A, 0x0D
@@ -68,6 +69,12 @@ class Editor48(_SpectrumEditor):
         has_report = memory[_TV_FLAG] & _MESSAGE_SHOWING and memory[_NSPPC] == 0xFF
         return Waiting.REPORT if has_report else Waiting.PROMPT
 
+    def report(self) -> tuple[str, str]:
+        # SPECTRUM takes its report from a ROM byte that means OK, except in the +3's ROM.
+        if self.zx.memory[self.areas.error_number] == self.zx.memory[_SPECTRUM_REPORT]:
+            return self.dialect.report(0)
+        return super().report()
+
 
 class Editor2068(Editor48):
     dialect = DIALECTS["ts2068"]
@@ -81,7 +88,8 @@ class Editor2068(Editor48):
 _KEY_LOOP = "cb6e28fc"
 _EDITOR_FLAGS, _MENU_INDEX, _EDITOR_MODE, _MENU_TEXT = 0xEC0D, 0xEC0C, 0xEC0E, 0xF6EC  # in bank 7
 _IN_MENU = 0x02
-_CALCULATOR = 4
+_CALCULATOR, _LOADER = 4, 0xFF  # modes
+_EDITOR_SP = 0x5BFB  # while its main loop waits for a key
 _MOST_MENU_KEYS = 20
 
 
@@ -93,12 +101,15 @@ class Editor128(_SpectrumEditor):
     line_running = Landmark(0x031E, "c3")
 
     def waiting(self) -> Waiting:
-        return Waiting.REPORT if self.key_waits[0].is_reached(self.zx) else Waiting.PROMPT
+        if self.key_waits[0].is_reached(self.zx):
+            return Waiting.REPORT
+        # The +3 asks "Retry, Ignore or Cancel?" with the same routine.
+        return Waiting.PROMPT if self.zx.cpu.sp == _EDITOR_SP else Waiting.PROGRAM
 
     def submit(self, line: bytes, is_direct: bool) -> bool:
         self._open_basic()
         # ENTER acts only on a line that was altered. The editor then lists the program afresh.
-        self._press(ord("0"))
+        self._press(ord(" "))
         return super().submit(line, is_direct)
 
     def _open_basic(self) -> None:
@@ -118,8 +129,8 @@ class Editor128(_SpectrumEditor):
     def _way_to_basic(self) -> int:
         """The menu's first BASIC item; in the calculator's menu, Exit."""
         text = self.read(self.word(_MENU_TEXT), 100)
-        items = re.findall(rb"[^\x80-\xff]*[\x80-\xff]", text[1:])[1 : text[0]]
-        return next((index for index, item in enumerate(items) if b"BASI" in item), len(items) - 1)
+        items = _messages(text[1:])[1 : text[0]]  # after their count and the title
+        return next((index for index, item in enumerate(items) if "BASIC" in item), len(items) - 1)
 
     def _press(self, code: int) -> None:
         self._give_key(code)
@@ -137,3 +148,23 @@ class EditorPlus3(Editor128):
     line_taken = Landmark(0x24F0, "fd3600ff")
     line_checked = Landmark(0x2560, "fdcb007e")
     line_running = Landmark(0x25C8, "c34810")
+
+    _FIRST_DISK_REPORT, _DRIVE_NOT_READY = 0x2C, 0x3E
+    _SYNTAX_ROM, _MESSAGES = 0x4000, 0x2705 - 2 * 0x1D  # a table of addresses, by report number
+
+    def report(self) -> tuple[str, str]:
+        """A disk report has no code, so its number serves."""
+        number = self.zx.memory[self.areas.error_number] + 1 & 0xFF
+        if number == self._DRIVE_NOT_READY and self.zx.memory[_EDITOR_MODE] == _LOADER:
+            return self.dialect.report(0)  # the Loader turns to tape without clearing its error
+        if number < self._FIRST_DISK_REPORT:
+            return super().report()
+        rom = self.zx._hardware.rom[self._SYNTAX_ROM :]
+        start = int.from_bytes(rom[self._MESSAGES + 2 * number :][:2], "little")
+        return str(number), next(iter(_messages(rom[start : start + 40])), "Unknown report")
+
+
+def _messages(data: bytes) -> list[str]:
+    """The ROMs end each message by setting bit 7 of its last character."""
+    found = re.findall(rb"[^\x80-\xff]*[\x80-\xff]", data)
+    return [bytes(code & 0x7F for code in message).decode() for message in found]

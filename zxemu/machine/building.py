@@ -19,7 +19,7 @@ from zxemu.machine.options import ZX8X_RAM_SIZES_K
 from zxemu.models import Model
 
 # What the ROM needs above the variables in order to load a program and start it.
-_SPECTRUM_RESERVED_BYTES = 168 + 136  # the UDGs; the edit line, work space and stack
+_SPECTRUM_RESERVED_BYTES = 168 + 160  # the UDGs; the edit line, work space and stack
 _ZX8X_RESERVED_BYTES = 64
 
 
