@@ -1,0 +1,1 @@
+"""The debugger, the profiler and the disassembler."""

@@ -1,0 +1,39 @@
+"""Machines at their prompt. Each kind boots once in a process, and is then forked."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+import zxemu
+
+if TYPE_CHECKING:
+    from zxemu.machine.machine import Machine
+
+DEFAULT_MODEL = "48k"
+
+
+def booted(model: str = DEFAULT_MODEL, **options: Any) -> "Machine":
+    """A machine that waits at its prompt or menu, between frames. `options` are `Machine`'s."""
+    # A ROM of the user's own may have been assembled again since the last call.
+    boot = _boot.__wrapped__ if options.get("rom") is not None else _boot
+    return boot(model, **options).fork()
+
+
+@lru_cache(maxsize=64)
+def _boot(model: str, **options: Any) -> "Machine":
+    from zxemu.machine.autoload import boot
+
+    zx = zxemu.Machine(model, **options)
+    boot(zx)
+    zx.run(frames=2)  # so that the last whole frame shows the prompt
+    return zx
+
+
+def model_names(names: Iterable[str]) -> list[str]:
+    """The models meant by names in any spelling, lists with commas, and "all"."""
+    from zxemu.models import MODELS, find_model
+
+    found: list[str] = []
+    for name in (part.strip() for each in names for part in str(each).split(",")):
+        found += MODELS if name.lower() == "all" else [find_model(name).name]
+    return list(dict.fromkeys(found))
