@@ -142,4 +142,4 @@ def test_hexld3s_listing_is_of_an_earlier_version_than_its_tape():
         zxemu("list", tape).output.splitlines() for tape in ("a.o", media("zx80/hexld3.o"))
     )
     changed = {int(line.split()[0]) for line in built if line not in saved}
-    assert changed == {1, 2, 4, 240, 400, 410, 420, 430, 500}  # the code, and its addresses
+    assert changed == {1, 2, 3, 4, 240, 400, 410, 420, 430, 500}  # the code, and its addresses

@@ -69,6 +69,8 @@ def test_lines_know_where_they_came_from():
         ("10000 CLS", "game.bas:1:1: line 10000: line numbers go up to 9999"),
         ("10 CLS\nSTOP", "game.bas:2:1: no line number"),
         ('PRINT "first"\n20 CLS', "game.bas:1:1: no line number"),
+        ("l0 CLS\n20 CLS", "game.bas:1:1: no line number"),
+        ("\x1b[1m10 CLS\n20 CLS", "game.bas:1:1: no line number"),
         ("10 CLZ\n20 CLS", "game.bas:1:4: line 10: expected a statement"),
         ("10 CLS\n20", "game.bas:2:3: line 20 is empty"),
         ("10 REM the longest line of them all\n20 PRNT 1", "game.bas:2:4: line 20: expected"),

@@ -22,11 +22,6 @@ PROGRAM = """\
 """
 
 
-def shown(zx):
-    zx.run(frames=6)
-    return zx.screen.text()
-
-
 @every_model
 def test_enter_run_and_read(model):
     zx = machine(model)
@@ -36,7 +31,7 @@ def test_enter_run_and_read(model):
     assert zx.basic.execute("RUN") == ("0", "OK", 60)
     assert zx.basic.variables == {"t": 385, "i": 11, "w$": "SUM, £"}
     assert zx.basic.variables.loops["i"] == (10, 1)
-    assert "SUM, £385" in shown(zx)
+    assert "SUM, £385" in zx.screen.text()
     assert pickle.loads(pickle.dumps(zx)).basic.variables["T"] == 385
 
 
@@ -158,7 +153,7 @@ def test_zx81_in_fast_mode():
     with pytest.raises(BasicError, match="syntax check"):
         zx.basic.enter(r"\{verbatim}\{PRINT}*")
     assert zx.basic.execute("RUN").line == 60
-    assert "SUM, £385" in shown(zx)
+    assert "SUM, £385" in zx.screen.text()
 
 
 def test_live_variables_settle_doubtful_names():
@@ -226,7 +221,7 @@ def test_a_listing_runs_by_itself(model, tmp_path):
     (tmp_path / "sum.bas").write_text(PROGRAM, "utf-8")
     zx.load(tmp_path / "sum.bas")
     assert zx.basic.wait_for_report() == ("0", "OK", 60)
-    assert "SUM, £385" in shown(zx)
+    assert "SUM, £385" in zx.screen.text()
     zx.basic.execute("LET T=T+1")
     assert zx.basic.variables["t"] == 386
 
@@ -258,7 +253,7 @@ def test_machine_code_in_a_rem_runs(model, tape, address, tmp_path):
     zxemu("build", tmp_path / "a.bas", "-o", tmp_path / tape, *arguments)
     zx.load(tmp_path / tape, autorun=False)
     zx.basic.wait_for_prompt()
-    assert "REM" not in shown(zx)
+    assert "REM" not in zx.screen.text()
     zx.basic.execute("RUN")
     assert zx.basic.variables["a"] == 42
 

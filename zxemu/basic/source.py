@@ -147,6 +147,8 @@ def _without_title(rows: list[Row]) -> list[Row]:
             return False
         if re.match(r"\s*[0-9]+(?![0-9]|[A-Za-z]\b|[-/.][0-9])", text):
             return _leading_number(text) >= first_number and not re.search('["=]', text)
+        if re.match(r"\s*\S*[0-9] +[A-Z]{2}", text) and _starts_line("0 " + text.split(None, 1)[1]):
+            return False  # a damaged number, such as l0
         keyword = _statement_start().match(text)
         return not (keyword and re.match(r'\s*(?:"|\w\$?\s*=)', text[keyword.end() :]))
 

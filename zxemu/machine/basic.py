@@ -34,6 +34,7 @@ _EDITORS: dict[str, tuple[type[Editor], ...]] = {
 }
 _NUMBERED = re.compile(r"\s*([0-9]*)(.*)", re.DOTALL)
 _PROMPT_SECONDS = 60
+_PICTURE_FRAMES, _MOST_SETTLING_FRAMES = 3, 25
 
 
 class Report(NamedTuple):
@@ -122,18 +123,30 @@ class Basic:
         is_128k = self._dialect.name == "128k"  # whose ROMs differ from model to model
         editors = [editor(zx) for editor in _EDITORS[zx.model if is_128k else self._dialect.name]]
         owners = {landmark: editor for editor in editors for landmark in editor.key_waits}
-        deadline = zx.tstates + seconds_as_tstates(timeout, "timeout", zx.clock_hz)
+        start, is_settled = zx.tstates, False
+        deadline = start + seconds_as_tstates(timeout, "timeout", zx.clock_hz)
         while landmark := run_to_landmark(zx, owners, deadline):
             state = owners[landmark].waiting()
             if state in wanted:
-                return owners[landmark], state
-            if zx.tstates >= deadline:
+                if is_settled or zx.tstates == start or any(zx._hardware.z.keys):
+                    return owners[landmark], state
+                self._settle()
+                is_settled, deadline = True, max(deadline, zx.tstates + zx.clock_hz)
+            elif zx.tstates >= deadline:
                 break
-            if state:
+            elif state:
                 zx.run(frames=1)
             else:
                 zx.step()
         raise timeout_error(zx, f"BASIC did not {goal}", timeout)
+
+    def _settle(self) -> None:
+        """Let the television show the screen, and the ROM become ready for a real key."""
+        self._zx.run(frames=_PICTURE_FRAMES)
+        for _ in range(_MOST_SETTLING_FRAMES):
+            if self._zx.ready_for_key:
+                break
+            self._zx.run(frames=1)
 
     def _report(self, editor: Editor) -> Report:
         code, message = editor.report()
