@@ -18,6 +18,7 @@ from zxemu.models import AyPorts, FloatingBus, Paging
 
 _UNANSWERED = -1
 _EAR = 0x40
+_INTERRUPT_SCAN_TSTATES = 1500  # the 128K ROMs have enabled interrupts again when they scan
 
 
 @inline
@@ -101,7 +102,8 @@ def _read_fe(z: Spectrum, port: int) -> int:
         idle_bits = _EAR
     else:
         idle_bits = 0xA0 | (_EAR if z.port_fe & z.ear_echo_bits else 0)
-    return scan_keys(z, port, not z.iff1) | idle_bits ^ (_EAR if level else 0)
+    is_regular_scan = not z.iff1 or z.t < _INTERRUPT_SCAN_TSTATES
+    return scan_keys(z, port, is_regular_scan) | idle_bits ^ (_EAR if level else 0)
 
 
 @inline

@@ -19,6 +19,7 @@ from zxemu.core.zx8x.television import receive_pixels
 
 _NOP = 0x00
 _FIRST_RAM_PAGE = 0x40
+_REGULAR_SCAN_TSTATES = 1500
 
 
 @inline
@@ -97,8 +98,9 @@ def port_in(z: Zx8x, port: int) -> int:
     _begin_port_cycle(z, port)
     if port & 1:
         return read_printer(z) if z.printer.attached and not port & 4 else 0xFF
-    # INKEY$ finds the NMI generator on, or in FAST mode, VSYNC on before its first read.
-    is_inkey = z.is_zx81 != 0 and (z.nmi_generator != 0 or (z.vsync != 0 and port >> 8 == 0xFE))
+    # INKEY$ finds the NMI generator on, or in FAST mode, VSYNC on since before its scan.
+    is_old_vsync = z.vsync != 0 and z.t - z.television.sync_started_at > _REGULAR_SCAN_TSTATES
+    is_inkey = z.is_zx81 != 0 and (z.nmi_generator != 0 or is_old_vsync)
     if not z.nmi_generator:
         set_vsync(z, 1)
     if z.deck.automatic:
