@@ -211,7 +211,7 @@ def test_playing_needs_no_more_memory_for_a_longer_block():
 
 
 def test_opening_a_tap_imports_no_heavy_library():
-    script = f"import sys; from zxemu.formats.reading import parse; parse({TAP!r}, 'x.tap'); print(*sys.modules)"
+    script = f"import sys, zxemu.formats.reading as r; r.parse({TAP!r}, ''); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], cwd=REPOSITORY, text=True)
     assert not {"numpy", "numba", "zipfile", "zxemu.formats.tzx"} & set(modules.split())
 

@@ -177,7 +177,7 @@ def test_libspectrums_edge_vectors(name):
 
 
 def short_pulses(played):
-    """Programs differ in how they divide a pause, so pulses of a millisecond or more are left out."""
+    """Programs differ in how they divide a pause, so long pulses are left out."""
     return [tstates for tstates in played if 0 < tstates < 3500]
 
 

@@ -22,7 +22,8 @@ WRITTEN = [(model, suffix) for model in SPECTRUMS for suffix in ("z80", "szx")]
 WRITTEN += [("48k", "sna"), ("128k", "sna")]
 SNAPDUMP_MODELS = {
     "Spectrum 16K": "16k", "Spectrum 48K": "48k", "Spectrum 128K": "128k", "Spectrum +2": "plus2",
-    "Spectrum +2A": "plus2a", "Spectrum +3": "plus3", "Timex TC2048": "tc2048", "Timex TS2068": "ts2068",
+    "Spectrum +2A": "plus2a", "Spectrum +3": "plus3", "Timex TC2048": "tc2048",
+    "Timex TS2068": "ts2068",
 }  # fmt: skip
 
 

@@ -42,7 +42,8 @@ def test_programs_are_split_from_their_variables():
 def test_empty_headerless_and_unsound_blocks_are_kept():
     data = tap(b"", samples.block(7, b"abc"), b"\xff\1\2", b"\1", b"")
     assert descriptions(data, "x.tap") == [
-        "Empty block", "Data, 3 bytes, flag 7", "Data, 1 byte (bad checksum)", "Fragment, 1 byte", "Empty block",
+        "Empty block", "Data, 3 bytes, flag 7", "Data, 1 byte (bad checksum)",
+        "Fragment, 1 byte", "Empty block",
     ]  # fmt: skip
     assert encode(opened(data, "x.tap"), "x.tap") == data
 

@@ -36,8 +36,8 @@ def find_pulses(sound: Sound, rate_hz: int) -> tuple[Lengths, int]:
     lows, highs = _envelope(sound, rate_hz)
     middles, swings = (lows + highs) / 2, highs - lows
     margins = np.where(swings > _HISS * _loudness(lows, highs), _HYSTERESIS * swings, np.inf)
-    edges: list[NDArray[np.int64]] = [np.zeros(1, np.int64)]
-    level, count = None, 0
+    lengths: list[Lengths] = []
+    level, last_edge, count = None, 0, 0
     for first, cells in _slices(sound, rate_hz):
         rows = slice(first, first + len(cells))
         offsets = cells - middles[rows, None]
@@ -48,13 +48,13 @@ def find_pulses(sound: Sound, rate_hz: int) -> tuple[Lengths, int]:
         times = decided + first * cells.shape[1]
         if level is None:
             level = first_level = bool(levels[0])
-        edges.append(times[levels != np.append(level, levels[:-1])])
-        level = bool(levels[-1])
-        check_pulse_count(count := count + len(edges[-1]))
+        edges = np.append(last_edge, times[levels != np.append(level, levels[:-1])])
+        lengths.append(np.diff(edges).astype("<u4"))
+        level, last_edge = bool(levels[-1]), int(edges[-1])
+        check_pulse_count(count := count + len(lengths[-1]))
     if level is None:
         return np.zeros(0, "<u4"), 0
-    ends = np.concatenate(edges)
-    return np.diff(ends[ends < len(sound)], append=len(sound)).astype("<u4"), int(first_level)
+    return np.concatenate([*lengths, np.array([len(sound) - last_edge], "<u4")]), int(first_level)
 
 
 def _slices(sound: Sound, rate_hz: int) -> Iterator[tuple[int, Samples]]:

@@ -10,7 +10,7 @@ from zxemu.formats import zx8x
 from zxemu.formats.content import SCREEN_BYTES, SCREEN_SIZES, Content, Listing, ScreenDump
 from zxemu.formats.faults import fault
 from zxemu.formats.tape import Tape
-from zxemu.formats.text import zx81_codes
+from zxemu.formats.text import zx81_codes, zx81_tape_name
 
 _DISKS = "is a disk image, and zxemu has no disk drives. Use a tape or snapshot of the program."
 _OTHER_ARCHIVES = "is an archive that zxemu cannot unpack. Unpack it first; zip and gzip work."
@@ -57,7 +57,7 @@ def _read_o(data: bytes, _: str) -> Tape:
 def _read_p(data: bytes, name: str) -> Tape:
     """The file has no name inside, so LOAD "NAME" finds it by the file's own."""
     codes = zx81_codes(PurePath(name).stem.strip())[:32]
-    return Tape([zx8x.read_image(data, "zx81", codes)], "zx81")
+    return Tape([zx8x.read_image(data, "zx81", codes and zx81_tape_name(codes))], "zx81")
 
 
 def _read_p81(data: bytes, _: str) -> Tape:

@@ -28,8 +28,7 @@ def is_tap(data: bytes) -> bool:
 def read_tap(data: bytes) -> Tape:
     cursor = Cursor(data, "a block")
     blocks: list[DataBlock] = []
-    # Two zeros at the very end are an empty block; more are padding.
-    while not cursor.at_padding or (cursor.remaining == 2 and data.endswith(b"\0\0")):
+    while _has_block(cursor):
         check_block_count(len(blocks) + 1)
         try:
             blocks.append(DataBlock(cursor.counted(2)))
@@ -59,6 +58,11 @@ def warn_of_padding(size_bytes: int) -> None:
         warn(f"ignored {count_of(size_bytes, 'byte')} of padding after the last block.")
 
 
+def _has_block(cursor: Cursor) -> bool:
+    """Two zeros at the very end are an empty block; more are padding."""
+    return not cursor.at_padding or (cursor.remaining == 2 and cursor.data.endswith(b"\0\0"))
+
+
 def _is_sound(block: bytes) -> bool:
     return len(block) >= 2 and not checksum(block) and any(block)
 
@@ -66,6 +70,6 @@ def _is_sound(block: bytes) -> bool:
 def whole_part_of_tap(data: bytes) -> bytes:
     """The file without its padding, ready to be added to. One that is cut off is refused."""
     cursor = Cursor(data, "a block, so nothing can be added to it")
-    while not cursor.at_padding:
+    while _has_block(cursor):
         cursor.counted(2)
     return data[: cursor.offset]

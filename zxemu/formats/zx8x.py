@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from zxemu.formats.binary import word_at
 from zxemu.formats.blocks import Zx8xBlock
 from zxemu.formats.faults import GET_ANOTHER_COPY, fault, warn
+from zxemu.formats.steering import check_block_count
 
 Zx8xModel = Literal["zx80", "zx81"]
 END_OF_VARIABLES = 0x80
@@ -73,6 +74,7 @@ def read_named_images(data: bytes) -> list[Zx8xBlock]:
     blocks: list[Zx8xBlock] = []
     offset = 0
     while not blocks or is_named_image(data[offset : offset + 0xC100]):
+        check_block_count(len(blocks) + 1)
         name, image = split_name(data[offset : offset + 0xC100])
         blocks.append(read_image(image, "zx81", name))
         offset += len(name) + len(blocks[-1].data)
