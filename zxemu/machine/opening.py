@@ -111,10 +111,9 @@ def save(zx: Machine, file: FilePath, z80_version: int) -> None:
 
 
 def _program_as_tape(zx: Machine, name: str) -> Tape:
-    from zxemu.basic import DIALECTS
-    from zxemu.basic.areas import RAM_START, program_and_variables
+    from zxemu.machine.basic import stored_program
 
-    stored = program_and_variables(zx.memory[RAM_START:], DIALECTS[zx._spec.dialect])
+    stored = stored_program(zx)
     if stored is None:
         raise UsageError("The machine holds no BASIC program. Save a snapshot instead.")
     if zx._spec.family == "zx8x":
