@@ -44,6 +44,7 @@ def wait_for(condition, describe=lambda: ""):
 class RealWindow:
     def __init__(self, display, folder, arguments, model="48k", settings=""):
         self.display = display
+        self.id = None
         self.saves = folder / "saves"
         (folder / "zxemu").mkdir(exist_ok=True)
         settings = f"{_SETTINGS}save_folder = '{self.saves}'\n{settings}"
@@ -60,7 +61,7 @@ class RealWindow:
             self.process = subprocess.Popen(command, env=self.environment, stdout=log, stderr=log)
 
     def wait_until_open(self):
-        self.id = self.wait_for(lambda: self.xdotool("search", "--onlyvisible", "--name", "zxemu"))
+        self.id = self.wait_for(lambda: self.xdotool("search", "--onlyvisible", "--class", "zxemu"))
         self.xdotool("windowfocus", "--sync", self.id)
 
     def output(self):
@@ -95,7 +96,7 @@ class RealWindow:
             assert self.process.poll() is None, self.output()
             return condition()
 
-        return wait_for(check, lambda: f"{self.output()}\n{self.text()}")
+        return wait_for(check, lambda: f"{self.output()}\n{self.id and self.text()}")
 
     def wait_for_text(self, text):
         self.wait_for(lambda: text in self.text())

@@ -100,6 +100,24 @@ def test_a_guests_save_goes_to_a_file(start, tmp_path, monkeypatch, is_folder_bl
     assert "precious" in window.machine.basic.listing()
 
 
+@pytest.mark.parametrize("folder", [".", "absent"])
+def test_a_tape_being_recorded_to_outlasts_a_rewind_and_cannot_end_the_game(
+    start, tmp_path, folder
+):
+    machine = booted("48k")
+    machine.tape.record_to(tmp_path / folder / "all.tap")
+    window = start(machine)
+    window.down("PAGEUP")
+    window.run(1)
+    window.up("PAGEUP")
+    window.type('s"a"\n')
+    window.run_until("Start tape")
+    window.type("\n")
+    window.run_until("0 OK")
+    assert (tmp_path / folder / "all.tap").exists() == (folder == ".")
+    assert (tmp_path / "saves" / "a.tap").exists()
+
+
 @pytest.mark.parametrize("name", ["bad.tap", "bad.z80", "notes.doc", "absent/file.tap", "."])
 def test_a_bad_dropped_file_leaves_the_game_alone(start, tmp_path, name):
     window = start()

@@ -79,11 +79,11 @@ def test_symbols_are_typed_on_the_zx80(launch):
 
 def test_quick_save_quick_load_and_rewind(launch):
     window = basic_prompt(launch)
-    window.xdotool("type", "p6*7\n")
+    window.xdotool("type", "p6*7\r")
     window.wait_for_text("42")
     window.xdotool("key", "F2")
     window.wait_for(lambda: list(window.saves.glob("*.szx")))
-    window.xdotool("type", "p8*9\n")
+    window.xdotool("type", "p8*9\r")
     window.wait_for_text("72")
     window.xdotool("key", "F3")
     window.wait_for(lambda: "72" not in window.text() and "42" in window.text())

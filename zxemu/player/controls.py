@@ -78,7 +78,8 @@ class Controls:
         self._overlay = overlay
 
     def offer_programs(self) -> None:
-        self.show(menus.program_menu(self._session, self.show))
+        """The machine boots behind the menu, and typing goes straight to it."""
+        self.show(menus.program_menu(self._session, self.show, pauses=False))
 
     def handle(self, event: pygame.Event) -> bool:
         """Act on an event. True keeps it from the machine."""

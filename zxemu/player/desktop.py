@@ -16,6 +16,8 @@ def check_display() -> None:
     if sys.platform == "linux" and "WAYLAND_DISPLAY" not in os.environ:
         os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
     os.environ.setdefault("SDL_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR", "0")
+    os.environ.setdefault("SDL_VIDEO_X11_WMCLASS", "zxemu")
+    os.environ.setdefault("SDL_VIDEO_WAYLAND_WMCLASS", "zxemu")
     import pygame
 
     try:

@@ -26,7 +26,7 @@ _VOLUME_STEP = 10
 Show = Callable[[Overlay], None]
 
 
-def program_menu(session: Session, show: Show) -> Menu:
+def program_menu(session: Session, show: Show, *, pauses: bool = True) -> Menu:
     def browse() -> None:
         show(file_menu(Path(), _PROGRAM_SUFFIXES, session.open, show))
 
@@ -36,7 +36,7 @@ def program_menu(session: Session, show: Show) -> Menu:
     ]
     rows.append(Row("Open a file…", browse, "or drop one on the window"))
     rows.append(Row(f"Stay on the {session.model.title}", lambda: None, "F1 shows its keyboard"))
-    return Menu("Choose a program", lambda: rows)
+    return Menu("Choose a program", lambda: rows, pauses=pauses)
 
 
 def file_menu(

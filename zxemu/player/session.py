@@ -1,12 +1,13 @@
 """The machine in the window, with its past, and the files that are made from it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import zxemu
-from zxemu.errors import ZxError
+from zxemu.errors import UsageError, ZxError
 from zxemu.machine.machine import Frame, Machine
 from zxemu.machine.recording import Recorder, open_recorder
 from zxemu.machine.tape import SavedFile
@@ -39,7 +40,7 @@ class Session:
         settings: Settings,
         messages: Messages,
     ) -> None:
-        self.first_title = title
+        self.first_title = Path(title).stem
         self.folder = SaveFolder(settings.save_folder)
         self.history: History[Game] = History()
         self.opening: Opening | None = None
@@ -50,7 +51,8 @@ class Session:
         self._messages = messages
         self._unwritten: list[SavedFile] = []
         self._rewound_to: Game | None = None
-        self.start(machine, title)
+        self._save_to = machine.tape._recording  # a copy of the machine does not inherit it
+        self.start(machine, self.first_title)
 
     @property
     def machine(self) -> Machine:
@@ -66,13 +68,24 @@ class Session:
             self.history.resume()
         if self.history.wants_point:
             self.history.add(self.game.fork())
-        frame = next(self.machine.frames(1))
+        frame = self._next_frame()
         self.history.now_seconds += frame.tstates / self.machine.clock_hz
         if frame.synced or not self._settings.steady_picture:
             self.game.image = frame.image
         for recorder in self.recorders.values():
             recorder.add(frame)
         return frame
+
+    def _next_frame(self) -> Frame:
+        try:
+            return next(self.machine.frames(1))
+        except ZxError as error:
+            if not self._save_to:
+                raise
+            self._messages.trouble(f"{error} Each SAVE still goes to a file of its own.")
+            self._save_to = None
+            self.machine.tape.record_to(None)
+            return self._next_frame()
 
     def rewind(self, seconds: float) -> None:
         past = self.history.go_back(seconds)
@@ -114,6 +127,8 @@ class Session:
             self.stop_recording()  # another model has another clock and palette
         self.game = game
         game.machine.tape.on_save = self._keep_save
+        with suppress(UsageError):  # a .tap cannot take what a ZX80 saves
+            game.machine.tape.record_to(self._save_to)
 
     def quick_save(self) -> None:
         self.machine.save(self._quick_file())
