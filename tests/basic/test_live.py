@@ -6,6 +6,8 @@ import re
 import pytest
 
 from tests.basic.helpers import machine, program_of, zxemu
+from tests.outside import media
+from zxemu import Machine
 from zxemu.errors import BasicError, FormatError, Timeout
 from zxemu.machine.basic import stored_program
 from zxemu.models import MODELS
@@ -81,6 +83,23 @@ def test_a_line_longer_than_the_screen(model):
     zx.basic.enter(f'10 LET A$="{"AB" * 500}"\n20 LET B=2')
     zx.basic.execute("RUN")
     assert zx.basic.variables == {"a$": "AB" * 500, "b": 2}
+
+
+@every_model
+def test_graphics_and_controls_in_a_line(model):
+    zx, dialect = machine(model), MODELS[model].dialect
+    text = r"%A%K\,,▞" if dialect.startswith("zx") else r"\a\u▞©\{i2p6}"
+    line = rf'10 PRINT "{text}\{{THEN}}"'
+    zx.basic.enter(line)
+    assert stored_program(zx)[0] == program_of(line, dialect)
+
+
+@pytest.mark.parametrize(
+    ("model", "code"), [("48k", "0E"), ("128k", "16"), ("zx80", "48"), ("zx81", "7F")]
+)
+def test_bytes_that_would_crash_the_editor_are_refused(model, code):
+    with pytest.raises(BasicError, match=f"byte {code}"):
+        machine(model).basic.enter(f"10 REM \\{code}")
 
 
 @pytest.mark.parametrize(("model", "ram"), [("16k", None), ("zx80", 1), ("zx81", 1)])
@@ -170,9 +189,13 @@ def test_enter_is_not_seen_by_the_program():
 
 
 @with_menus
-def test_variables_above_the_editors_bank(model):
+def test_variables_above_the_editors_bank(model, tmp_path):
     zx = machine(model)
     zx.basic.execute("DIM a$(30000): LET z=9")
+    assert zx.basic.variables["z"] == 9
+    zx.save(tmp_path / "a.tap")
+    zx.load(tmp_path / "a.tap")
+    zx.basic.wait_for_report()
     assert zx.basic.variables["z"] == 9
 
 
@@ -291,3 +314,9 @@ def test_a_snapshot_lists(model, name, tmp_path):
     zx.basic.enter(PROGRAM)
     zx.save(tmp_path / name)
     assert zxemu("list", tmp_path / name).stdout_bytes.decode() == PROGRAM
+
+
+def test_a_zx80_with_the_zx81s_rom():
+    zx = Machine("zx80", rom=media("roms/zx81.edition3.rom"))
+    zx.basic.execute("LET A=1/4")
+    assert zx.basic.variables["a"] == 0.25

@@ -113,6 +113,7 @@ def test_assigned_names_settle_doubts():
         ("zx80", "PRINT ", "1.5", "whole"),
         ("zx80", "REM ", r"\76", "would end it"),
         ("zx80", "IF A<", ">B THEN STOP", "expected a value"),
+        ("zx81", "PRINT ", "+1", "expected a value"),
         ("zx81", "CLS ", ": CLS", "the end of the CLS"),
         ("zx81", 'PRINT "HI', '!"', "no character !"),
     ],

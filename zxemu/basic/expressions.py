@@ -107,7 +107,7 @@ class Expressions(Scanner):
             kind = self.expression()
             self.expect(")")
             return kind
-        if self.accept("+"):
+        if self.dialect.is_spectrum and self.accept("+"):
             return self._operand()
         functions = self.dialect.functions
         keyword = self.keyword_or_name((*functions, *_PREFIX_PRIORITIES, "FN"), "operand")

@@ -7,6 +7,8 @@ from zxemu.basic.dialects import DIALECTS
 from zxemu.basic.lines import split_lines
 from zxemu.basic.variables import END_MARKER
 
+ZX80_UNSHOWABLE_CODES = frozenset(range(0x40, 0x80))  # on the screen, the CPU executes them
+
 _NEWLINE = b"\x76"
 _ROWS, _COLUMNS = 24, 32
 _SLOW = 0x40
@@ -36,9 +38,8 @@ def zx80_image(program: bytes, variables: bytes) -> bytes:
 
 
 def _first_line_safe_to_list(program: bytes) -> int:
-    """The ZX80's CPU executes any byte from 40 to 7F that reaches the screen."""
     lines = split_lines(program, DIALECTS["zx80"])
-    unsafe = [line.number for line in lines if any(0x40 <= code < 0x80 for code in line.body)]
+    unsafe = [line.number for line in lines if set(line.body) & ZX80_UNSHOWABLE_CODES]
     return max(unsafe, default=-1) + 1
 
 

@@ -174,7 +174,11 @@ class Basic:
             raise RefusedLine(
                 "G" if dialect.is_spectrum else "4", "there is no room for it.", number
             )
-        is_accepted = editor.submit(digits + without_hidden_numbers(body, dialect), not number)
+        typed = digits + without_hidden_numbers(body, dialect)
+        if harmful := editor.harmful_codes(typed):
+            problem = f"byte {min(harmful):02X} (hex) would crash the editor"
+            raise RefusedLine("C", f"{problem}. Load the line from a listing instead.", number)
+        is_accepted = editor.submit(typed, not number)
         if number or not is_accepted:
             self.wait_for_prompt()
         if not is_accepted:

@@ -65,6 +65,10 @@ class Editor(ABC):
         A direct command is left just about to run. A refused line is taken away again.
         """
 
+    def harmful_codes(self, line: bytes) -> set[int]:
+        """The bytes in a line that no key gives, and that would crash this editor."""
+        return set()
+
     def report(self) -> tuple[str, str]:
         """The code and message of the report that is showing."""
         return self.dialect.report(self.zx.memory[self.areas.error_number] + 1)

@@ -3,6 +3,7 @@
 import re
 
 from zxemu.basic import DIALECTS
+from zxemu.basic.numbers import NUMBER_BYTES
 from zxemu.errors import Timeout
 from zxemu.machine.basic_editor import NO_ERROR, Editor, Landmark, Waiting
 
@@ -69,6 +70,10 @@ class Editor48(_SpectrumEditor):
         has_report = memory[_TV_FLAG] & _MESSAGE_SHOWING and memory[_NSPPC] == 0xFF
         return Waiting.REPORT if has_report else Waiting.PROMPT
 
+    def harmful_codes(self, line: bytes) -> set[int]:
+        """The lister would take a late number marker's five bytes from beyond the line's end."""
+        return {code for code in line[-NUMBER_BYTES:] if code == self.dialect.number_marker}
+
     def report(self) -> tuple[str, str]:
         # SPECTRUM takes its report from a ROM byte that means OK, except in the +3's ROM.
         if self.zx.memory[self.areas.error_number] == self.zx.memory[_SPECTRUM_REPORT]:
@@ -105,6 +110,9 @@ class Editor128(_SpectrumEditor):
             return Waiting.REPORT
         # The +3 asks "Retry, Ignore or Cancel?" with the same routine.
         return Waiting.PROMPT if self.zx.cpu.sp == _EDITOR_SP else Waiting.PROGRAM
+
+    def harmful_codes(self, line: bytes) -> set[int]:
+        return set(line) & {0x16, 0x17}  # listing an AT or TAB control can reset the machine
 
     def submit(self, line: bytes, is_direct: bool) -> bool:
         self._open_basic()

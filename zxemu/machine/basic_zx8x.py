@@ -3,6 +3,7 @@
 import re
 
 from zxemu.basic import DIALECTS
+from zxemu.basic.images import ZX80_UNSHOWABLE_CODES
 from zxemu.machine.basic_editor import Editor, Landmark, Waiting
 
 _D_FILE = 0x400C
@@ -33,6 +34,9 @@ class EditorZx80(_Zx8xEditor):
             return Waiting.REPORT
         in_input = self.zx.memory[self._FLAGX] & _IN_INPUT
         return Waiting.PROGRAM if in_input or self._caller() != self._EDITING else Waiting.PROMPT
+
+    def harmful_codes(self, line: bytes) -> set[int]:
+        return {code for code in line if code in ZX80_UNSHOWABLE_CODES}
 
     def submit(self, line: bytes, is_direct: bool) -> bool:
         cpu = self.zx.cpu
@@ -71,6 +75,9 @@ class EditorZx81(_Zx8xEditor):
             return Waiting.PROGRAM
         last_rows = self.read(max(0, self.word(self.areas.variables_pointer) - 40), 40)
         return Waiting.REPORT if self._REPORT_ROW.search(last_rows) else Waiting.PROMPT
+
+    def harmful_codes(self, line: bytes) -> set[int]:
+        return set(line) & {0x76, 0x7E, 0x7F}  # the newline, the number marker and the cursor
 
     def submit(self, line: bytes, is_direct: bool) -> bool:
         if self._in_display():
