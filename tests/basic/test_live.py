@@ -147,8 +147,8 @@ def test_half_typed_text_is_dropped(model):
 def test_every_kind_of_variable(model):
     zx = machine(model)
     zx.basic.execute(
-        'DIM m(2,3)\nLET m(2,1)=-2.25\nDIM g$(2,3)\nLET g$(2)="AB"\nDIM f$(2)\nLET high score=-1E10\n'
-        'LET n=-7\nLET q$="A""B"\nFOR k=9 TO 1 STEP -2'
+        'DIM m(2,3)\nLET m(2,1)=-2.25\nDIM g$(2,3)\nLET g$(2)="AB"\nDIM f$(2)\n'
+        'LET high score=-1E10\nLET n=-7\nLET q$="A""B"\nFOR k=9 TO 1 STEP -2'
     )
     variables = zx.basic.variables
     assert variables == {
