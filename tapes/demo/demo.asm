@@ -14,7 +14,6 @@ SPEAKER         equ 16
 SPACE_ROW       equ 7Fh
 SCREEN          equ 4000h
 ATTRIBUTES      equ 5800h
-ROM_NEXT_END    equ 2758h       ; BASIC needs this in HL'
 ROM_I           equ 3Fh
 
 BLACK           equ 0
@@ -100,6 +99,9 @@ colour  macro y
 
 ; Returns when SPACE is pressed, with BC = 0; or at once, with BC = 1, if the timing is not a 48K's.
 start:  di
+        exx
+        push hl                 ; BASIC needs its HL' back
+        exx
         ld a,high vectors
         ld i,a
         im 2
@@ -172,7 +174,7 @@ y       defl y+1
 
 finish: ld bc,0
 leave:  exx
-        ld hl,ROM_NEXT_END
+        pop hl
         exx
         ld a,ROM_I
         ld i,a
