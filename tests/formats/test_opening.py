@@ -189,7 +189,8 @@ def test_other_limits(tmp_path):
     for _ in range(4):
         nested = gzip.compress(nested)
     many_loops = tzx(*[loop(0xFFFF, b"\x22")] * 100)
-    for data in (nested, tzx(b"\x22" * 250_001), many_loops):
+    alphabet = sized(b"\x19", struct.pack("<H6xIBB", 0, 1, 0, 0) + bytes(257))
+    for data in (nested, tzx(b"\x22" * 250_001), many_loops, tzx(alphabet * 400)):
         with pytest.raises(FormatError, match=r"limit|times over"):
             parse(data, "x")
     with pytest.raises(FormatError, match="6 hours"):

@@ -23,6 +23,8 @@ ZX8X_ONE = (530, 520) * 8 + (530, 4689)
 ZX8X_LEAD_MS = 2000  # the ZX80's LOAD wants half a second of silence first
 ZX8X_PAUSE_MS = 1000
 
+RUN_BYTES = 8  # in PulseRuns
+
 # How the level of a symbol's first pulse is chosen.
 EDGE, NO_EDGE, LOW, HIGH = range(4)
 
@@ -146,13 +148,13 @@ class PulseRuns(Block):
 
     @property
     def description(self) -> str:
-        pairs = self.pairs
-        pulses = count_of(sum(count for _, count in pairs), "pulse")
-        if len(pairs) != 1:
-            return f"Sequence of {pulses}"
-        if pairs[0][1] == 1:
-            return f"Pause, {pairs[0][0] // MS_TSTATES} ms"
-        return f"Tone, {pulses} of {pairs[0][0]} T"
+        pulses = sum(count for _, count in struct.iter_unpack("<II", self.runs))
+        if len(self.runs) != RUN_BYTES:
+            return f"Sequence of {count_of(pulses, 'pulse')}"
+        ((tstates, _),) = self.pairs
+        if pulses == 1 and tstates >= MS_TSTATES:
+            return f"Pause, {tstates // MS_TSTATES} ms"
+        return f"Tone, {count_of(pulses, 'pulse')} of {tstates} T"
 
     @property
     def tstates(self) -> int:

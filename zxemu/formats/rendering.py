@@ -13,14 +13,14 @@ from zxemu.formats.text import count_of
 Lengths = NDArray[np.uint32]  # of pulses, in samples
 
 _USUAL_RATE_HZ = 44_100
-_MAX_HOURS = 6
+MAX_HOURS = 6
 _STOP_PAUSE_MS = 2000
 
 
 def check_playing_time(tape: Tape) -> None:
     starts = tape.start_tstates
-    if sum(starts[n + 1] - starts[n] for n in route(tape.blocks)) > _MAX_HOURS * 3600 * TAPE_HZ:
-        raise fault(f"the tape plays for more than the limit of {_MAX_HOURS} hours.")
+    if sum(starts[n + 1] - starts[n] for n in route(tape.blocks)) > MAX_HOURS * 3600 * TAPE_HZ:
+        raise fault(f"the tape plays for more than the limit of {MAX_HOURS} hours.")
 
 
 def rate_for(tape: Tape) -> int:

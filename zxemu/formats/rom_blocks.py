@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from zxemu.formats.blocks import (
+    RUN_BYTES,
     ZX8X_ONE,
     ZX8X_ZERO,
     BitStream,
@@ -16,8 +17,6 @@ from zxemu.formats.blocks import (
     Zx8xBlock,
 )
 from zxemu.formats.zx8x import from_tape_bytes
-
-_RUN_BYTES = 8
 
 
 def rom_block_at(blocks: Sequence[Block], index: int) -> tuple[RomBlock, int] | None:
@@ -44,7 +43,7 @@ def is_silence(block: Block) -> bool:
     """Whether a loader that is waiting for a pilot tone hears nothing of note in it."""
     match block:
         case PulseRuns():
-            return len(block.runs) <= 4 * _RUN_BYTES and sum(n for _, n in block.pairs) <= 4
+            return len(block.runs) <= 4 * RUN_BYTES and sum(n for _, n in block.pairs) <= 4
         case Recording():
             return len(block.lengths) <= 4 * 4
         case DataBlock() | Zx8xBlock() | BitStream() | Generalized() | DirectRecording():
@@ -59,7 +58,7 @@ def starts_high(lead: PulseRuns) -> bool:
 
 def join_pilot_and_bits(lead: PulseRuns, bits: Block) -> DataBlock | None:
     """One block for the two in which PZX keeps a pilot with its sync, and two-pulse bits."""
-    if not isinstance(bits, BitStream) or not _RUN_BYTES < len(lead.runs) <= 4 * _RUN_BYTES:
+    if not isinstance(bits, BitStream) or not RUN_BYTES < len(lead.runs) <= 4 * RUN_BYTES:
         return None
     (pilot_tstates, pilot_pulses), *rest = lead.pairs[starts_high(lead) :]
     sync = tuple(length for length, count in rest for _ in range(min(count, 3)))

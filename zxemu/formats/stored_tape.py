@@ -12,9 +12,9 @@ from zxemu.formats.csw import checked_rate
 from zxemu.formats.faults import damaged, fault
 from zxemu.formats.pzx import read_bits
 from zxemu.formats.pzx_writing import encode_bits
-from zxemu.formats.steering import MAX_PULSES, check_block_count, check_pulse_count
+from zxemu.formats.steering import MAX_PULSES
 from zxemu.formats.tape import Tape
-from zxemu.formats.tzx import read_block
+from zxemu.formats.tzx import Tally, read_block
 from zxemu.formats.tzx_writing import encode_block
 from zxemu.models import MODELS
 
@@ -36,9 +36,9 @@ def read_stored_tape(data: bytes) -> Tape:
     model = cursor.counted(1).decode("latin-1")
     cursor = Cursor(inflate(cursor.rest(), "it", _MAX_BYTES), "a block")
     blocks: list[Block] = []
+    tally = Tally()
     while cursor.remaining:
-        check_block_count(len(blocks) + 1)
-        blocks.append(cursor.inside(cursor.counted(4), _decode))
+        blocks.append(tally.count(cursor.inside(cursor.counted(4), _decode)))
     return Tape(blocks, model if model in MODELS else None)
 
 
@@ -84,7 +84,6 @@ def _decode(body: Cursor) -> Block:
         inner = Cursor(body.counted(4), body.what)
         decoded = _rom_block(inner.take(1), inner) if inner.data else None
         lengths = body.take(body.remaining & ~3)
-        check_pulse_count(len(lengths) // 4)
         rate_hz = checked_rate(rate_hz)
         return Recording(lengths, rate_hz, _level(level), pause_ms, decoded, lead_pulses)
     return _rom_block(kind, body)

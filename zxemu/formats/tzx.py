@@ -33,6 +33,26 @@ from zxemu.formats.tape import Tape
 from zxemu.formats.tzx_remarks import REMARKS, model_in
 
 HEADER = b"ZXTape!\x1a\x01\x14"
+_MAX_SYMBOLS = 100_000
+
+
+class Tally:
+    """Stops at the limits the things that take far more memory than file."""
+
+    def __init__(self) -> None:
+        self.blocks = self.pulses = self.symbols = 0
+
+    def count(self, block: Block) -> Block:
+        self.blocks += 1
+        if isinstance(block, Recording):
+            self.pulses += len(block.lengths) // 4
+        elif isinstance(block, Generalized):
+            self.symbols += len(block.pilot_symbols) + len(block.symbols)
+        check_block_count(self.blocks)
+        check_pulse_count(self.pulses)
+        if self.symbols > _MAX_SYMBOLS:
+            raise fault(f"defines more than the limit of {_MAX_SYMBOLS:,} symbols.")
+        return block
 
 
 def read_tzx(data: bytes) -> Tape:
@@ -40,14 +60,11 @@ def read_tzx(data: bytes) -> Tape:
     if (major := cursor.take(len(HEADER))[-2]) > 1:
         raise fault(f"is TZX version {major}, and zxemu knows only version 1.")
     blocks: list[Block] = []
-    recorded_pulses = 0
+    tally = Tally()
     try:
         while not cursor.at_padding:
-            check_block_count(len(blocks) + 1)
             cursor.what = f"block {len(blocks)}"
-            blocks.append(block := read_block(cursor))
-            recorded_pulses += len(block.lengths) // 4 if isinstance(block, Recording) else 0
-            check_pulse_count(recorded_pulses)
+            blocks.append(tally.count(read_block(cursor)))
         warn_of_padding(cursor.remaining)
     except CutOff:
         if all(isinstance(block, Remark) for block in blocks):

@@ -11,7 +11,7 @@ from zxemu.formats.edges import Samples, find_pulses, loudness
 from zxemu.formats.faults import damaged, fault, warn
 from zxemu.formats.listening import tape_of_pulses
 from zxemu.formats.reading import MAX_WAV_BYTES
-from zxemu.formats.rendering import rate_for, render
+from zxemu.formats.rendering import MAX_HOURS, rate_for, render
 from zxemu.formats.tape import Tape
 
 _PCM, _FLOAT, _EXTENSIBLE = 1, 3, 0xFFFE
@@ -60,6 +60,8 @@ def read_wav(data: bytes) -> Tape:
     elif size > cursor.remaining:
         warn("it is cut off. Kept the sound that is there.")
     rate_hz, channels = _channels(layout, data, cursor.offset, min(size, cursor.remaining))
+    if len(channels[0]) > MAX_HOURS * 3600 * rate_hz:
+        raise fault(f"is longer than the limit of {MAX_HOURS} hours. Split it into its sides.")
     # Mixing could cancel the signal, as the two heads of a stereo deck are rarely in phase.
     loudest = max(channels, key=lambda channel: loudness(channel, rate_hz))
     lengths, level = find_pulses(loudest, rate_hz)
