@@ -14,6 +14,9 @@ SOURCES = Path(__file__).resolve().parent
 # Each tape's options to `zxemu build`. NAME.bas is its listing, and NAME.asm becomes NAME.bin.
 RECIPES = {
     "demo/demo.tap": "--model 48k --code demo.bin@32768",
+    "boggle/boggle.o": "--ram 8 --rem boggle.bin@1",
+    "wordsquare/wordsquare.tap": "--model ts2068",
+    "spellbug/spellbug.tap": "--model ts2068 --code spellbug.bin@65000",
 }
 
 
