@@ -67,11 +67,11 @@ class Canvas:
         room: float = PAGE_WIDTH,
     ) -> None:
         """One line, with its `anchor` (a name of `pygame.Rect`) at x, y, cut short to `room`."""
-        font = _font(round(size * self.scale))
-        line = _rendered(text, font.point_size, colour, 0)
+        size_pixels = round(size * self.scale)
+        line = _rendered(text, size_pixels, colour, 0)
         while line.get_width() > room * self.scale and len(text) > 1:
             text = text[: min(len(text) - 1, int(len(text) * room * self.scale / line.get_width()))]
-            line = _rendered(f"{text}…", font.point_size, colour, 0)
+            line = _rendered(f"{text}…", size_pixels, colour, 0)
         self.surface.blit(line, line.get_rect(**{anchor: self.pixels((x, y, 0, 0)).topleft}))
 
     def banner(self, text: str, colour: Colour, anchor: str, at: tuple[int, int]) -> pygame.Rect:

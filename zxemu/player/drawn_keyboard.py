@@ -22,12 +22,13 @@ class _Look:
     letter: Colour
     keyword: Colour
     shifted: Colour
+    enter: str = "NEWLINE"
     symbol: Colour = (255, 125, 115)
     extended: Colour = (110, 225, 130)
 
 
 _WHITE = (240, 240, 240)
-_SPECTRUM_LOOK = _Look((8, 8, 10), (62, 72, 84), _WHITE, _WHITE, _WHITE)
+_SPECTRUM_LOOK = _Look((8, 8, 10), (62, 72, 84), _WHITE, _WHITE, _WHITE, "ENTER")
 _LOOKS = {
     "zx80": _Look((8, 8, 10), (28, 84, 160), _WHITE, _WHITE, (255, 226, 100)),
     "zx81": _Look((8, 8, 10), (222, 222, 216), (0, 0, 0), _WHITE, (190, 20, 20), extended=_WHITE),
@@ -71,8 +72,8 @@ def _draw_name(canvas: Canvas, key: Key, x: float, y: float, look: _Look) -> Non
         canvas.text(key.name, x + 6, y + 17, 34, look.letter)
     else:
         colour = look.symbol if key.name == "SYM" else look.letter
-        name = _CAP_NAMES.get(key.name, key.name)
-        canvas.text(name, x + _KEY_WIDTH / 2, y + 35, 17, colour, anchor="center")
+        name = {**_CAP_NAMES, "ENTER": look.enter}.get(key.name, key.name)
+        canvas.text(name, x + _KEY_WIDTH / 2, y + 35, 16, colour, anchor="center")
 
 
 def _draw_spectrum_legends(canvas: Canvas, key: Key, x: float, y: float, look: _Look) -> None:
@@ -87,7 +88,8 @@ def _draw_spectrum_legends(canvas: Canvas, key: Key, x: float, y: float, look: _
 def _draw_zx8x_legends(canvas: Canvas, key: Key, x: float, y: float, look: _Look) -> None:
     right = x + _KEY_WIDTH - 5
     _draw_legend(canvas, key.keyword, x + 2, y - 7, look.keyword)
-    _draw_legend(canvas, key.shifted, right, y + 13, look.shifted, "midright")
+    shifted_y = y + 37 if key.shifted == "GRAPHICS" else y + 13  # too wide to go beside the 9
+    _draw_legend(canvas, key.shifted, right, shifted_y, look.shifted, "midright")
     _draw_legend(canvas, key.graphic, right, y + 35, look.letter, "midright")
     if key.extended:
         _draw_legend(canvas, key.extended, right, y + _KEY_HEIGHT + 8, look.extended, "midright")

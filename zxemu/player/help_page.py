@@ -12,7 +12,8 @@ from zxemu.player.overlay import Overlay
 from zxemu.player.session import Session
 
 _LIST_LEFT, _LIST_TOP = 424, 14
-_COLUMN_WIDTH, _LINE_HEIGHT, _NAME_WIDTH = 266, 25, 98
+_COLUMN_WIDTH, _LINE_HEIGHT = 230, 23
+_NAME_WIDTHS = (48, 112)
 _TIPS = {
     "48k": "Ctrl is SYMBOL SHIFT. Tab gives the E cursor, for the green words.",
     "zx80": "Ctrl is SHIFT. Keywords come whole: O types PRINT at the K cursor.",
@@ -71,14 +72,14 @@ class HelpPage(Overlay):
             y = _LIST_TOP + index % lines * _LINE_HEIGHT
             self._hotkey_places[hotkey] = canvas.pixels((x, y, _COLUMN_WIDTH, _LINE_HEIGHT))
             canvas.text(hotkey.name, x, y + _LINE_HEIGHT / 2, 22, ACCENT)
-            canvas.text(hotkey.meaning, x + _NAME_WIDTH, y + _LINE_HEIGHT / 2, 22)
+            canvas.text(hotkey.meaning, x + _NAME_WIDTHS[index // lines], y + _LINE_HEIGHT / 2, 22)
         tips = (
             "Drop a tape or snapshot on the window to run it.",
             _TIPS.get(dialect, _TIPS["48k"]),
             "Esc is BREAK and Home is EDIT. A clicked shift waits for a key.",
         )
         for index, tip in enumerate(tips):
-            canvas.text(tip, _LIST_LEFT + 10, 310 + 22 * index, 21, FAINT)
+            canvas.text(tip, _LIST_LEFT + 10, 310 + 22 * index, 21, FAINT, room=514)
         top = PAGE_HEIGHT - drawn_keyboard.HEIGHT - 4
         held = self._feeder.keys_down | self._latched
         self._key_places = drawn_keyboard.draw_keyboard(canvas, top, dialect, held)

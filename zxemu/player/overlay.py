@@ -140,7 +140,7 @@ class Menu(Overlay):
         colour = SELECTED if index == self._selected else PANEL
         place = canvas.box((_LEFT + 12, top, _WIDTH - 24, _ROW_HEIGHT), colour, 6)
         middle = top + _ROW_HEIGHT / 2
-        canvas.text(row.label, _LEFT + 24, middle, 27, room=_WIDTH - 48 - 8 * len(row.detail))
+        canvas.text(row.label, _LEFT + 24, middle, 27, room=_WIDTH - 48 - 9 * len(row.detail))
         canvas.text(row.detail, _LEFT + _WIDTH - 24, middle, 22, FAINT, anchor="midright")
         return place
 

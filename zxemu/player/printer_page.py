@@ -40,6 +40,13 @@ class PrinterPage(Overlay):
         hidden_lines = max(len(self._printer.image) - _LINES_SHOWN, 0)
         self._lines_back = max(0, min(self._lines_back + steps * _SCROLL_LINES, hidden_lines))
 
+    def _why_empty(self) -> str:
+        model = self._session.model
+        if not model.takes_printer:
+            return f"The {model.title} cannot work a ZX Printer."
+        place = " in 48 BASIC" if model.dialect == "128k" else ""
+        return f"No paper yet. Try LPRINT, LLIST or COPY{place}."
+
     def draw(self, canvas: Canvas) -> None:
         hint = "Arrows scroll. Enter saves. Delete tears it off. Esc closes."
         draw_panel(canvas, (_LEFT - 44, 20, 600, 664), "Printer", hint)
@@ -47,8 +54,7 @@ class PrinterPage(Overlay):
         end = len(dots) - self._lines_back
         shown = dots[max(end - _LINES_SHOWN, 0) : end]
         if not len(shown):
-            empty = "Nothing has been printed. Try LPRINT, LLIST or COPY."
-            return canvas.text(empty, PAGE_WIDTH / 2, 340, 26, FAINT, anchor="center")
+            return canvas.text(self._why_empty(), PAGE_WIDTH / 2, 340, 26, FAINT, anchor="center")
         canvas.box((_LEFT - 20, _TOP - 12, 2 * _DOTS_ACROSS + 40, 2 * len(shown) + 24), _PAPER)
         place = canvas.pixels((_LEFT, _TOP, 2 * _DOTS_ACROSS, 2 * len(shown)))
         inked = indexed_surface(shown.astype("uint8"), [_PAPER, (0, 0, 0)])

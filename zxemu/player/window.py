@@ -23,14 +23,9 @@ class Window:
         self._settings = settings
         self._is_fullscreen = False
         self._drawn: object = None
-        area = visible_area(image, settings.border)
-        width, height = pygame.display.get_desktop_sizes()[0]
-        fitting = int(_MOST_OF_DESKTOP * min(width / area.width, height / area.height))
-        scale = max(1, min(settings.window_scale, fitting))
+        self._natural_size = _natural_size(image, settings)
         try:
-            self._window = pygame.Window(
-                "zxemu", (area.width * scale, area.height * scale), resizable=True
-            )
+            self._window = pygame.Window("zxemu", self._natural_size, resizable=True)
         except pygame.error as error:
             raise no_display(str(error)) from error
         self._window.minimum_size = _SMALLEST_SIZE
@@ -56,6 +51,7 @@ class Window:
     ) -> None:
         """Do nothing if it would look the same, which saves most of an idle window's time."""
         self._follow_fullscreen_setting()
+        self._follow_picture_size(image)
         surface = self._window.get_surface()
         scene = (
             image.tobytes(),
@@ -88,8 +84,22 @@ class Window:
             else:
                 self._window.set_windowed()
 
+    def _follow_picture_size(self, image: Pixels) -> None:
+        """Another border or model needs another size, unless the user has chosen one."""
+        size = _natural_size(image, self._settings)
+        if size != self._natural_size and self._window.size == self._natural_size:
+            self._window.size = self._natural_size = size
+
     def close(self) -> None:
         self._window.destroy()
+
+
+def _natural_size(image: Pixels, settings: Settings) -> tuple[int, int]:
+    area = visible_area(image, settings.border)
+    width, height = (pygame.display.get_desktop_sizes() or [area.size])[0]
+    fitting = int(_MOST_OF_DESKTOP * min(width / area.width, height / area.height))
+    scale = max(1, min(settings.window_scale, fitting))
+    return area.width * scale, area.height * scale
 
 
 def _draw_notices(
