@@ -12,7 +12,7 @@ from zxemu.core.records import Array
 UNKNOWN = "\ufffd"
 SOLID = (1 << 64) - 1
 QUADRANTS = " ▝▘▀▗▐▚▜▖▞▌▛▄▟▙█"  # bits: 1 top right, 2 top left, 4 bottom right, 8 bottom left
-_INVERSE_GAP = re.compile("(?<=i)s+(?=i)")
+_INVERSE_GAP = re.compile("(?<=i)s+|s+(?=i)")
 
 
 class Cells(NamedTuple):
@@ -42,7 +42,7 @@ def read_font(font: bytes, first_code: int, dialect: str) -> dict[int, str]:
 
 
 def read_line(glyphs: list[int], font: dict[int, str]) -> str:
-    """Inverse characters read as plain ones, and so do solid cells between them, as spaces."""
+    """Inverse characters read as plain ones, and solid cells beside them as spaces."""
     characters = [font.get(glyph) or font.get(glyph ^ SOLID, UNKNOWN) for glyph in glyphs]
     if SOLID in glyphs:
         kinds = (

@@ -11,7 +11,7 @@ from zxemu.core.records import Array
 from zxemu.core.z80.state import NEVER
 from zxemu.formats.snapshot import Snapshot
 from zxemu.machine.options import Options
-from zxemu.models import Model
+from zxemu.models import Model, Paging
 
 if TYPE_CHECKING:
     from zxemu.core.spectrum.state import Spectrum
@@ -35,7 +35,8 @@ class Hardware(ABC, Generic[State]):
         self.spec, self.rom, self.options, self.z = spec, rom, options, z
         self.library = library(spec.family)
         z.clock_hz = spec.clock_hz
-        z.printer.attached = options.printer
+        if options.printer:  # the ZX Printer decodes A2 alone, and the TS2040 A7 as well
+            z.printer.port_mask = 0x84 if spec.paging == Paging.TIMEX else 0x04
         z.keys_polled_at = -NEVER
         for trap in z.traps:
             trap.pc = -1

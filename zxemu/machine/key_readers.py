@@ -32,6 +32,11 @@ class KeyReader(ABC):
         """The ROM is busy with something during which keys are lost."""
 
     @property
+    def frames_to_take_key(self) -> int:
+        """While waiting: for how long a key must be held."""
+        return 3  # it must read the same twice, and INKEY$ often follows PAUSE
+
+    @property
     def is_polled(self) -> bool:
         """A program is reading the keys by INKEY$ or from the port."""
         z = self._hardware.z
@@ -67,9 +72,16 @@ class _SpectrumReader(KeyReader):
         z = self._hardware.z
         if not z.iff1 or self._hardware.read(self._FLAGS) & self._NEW_KEY:
             return False
-        is_in_pause = self._is_in_loop("76 0B 78 B1")
         is_in_128_editor = self._is_in_loop("CB 6E 28 FC")
-        return is_in_pause or is_in_128_editor or self._is_in_loop("D8 28 FA", stack_words=3)
+        return self._is_in_pause or is_in_128_editor or self._is_in_loop("D8 28 FA", stack_words=3)
+
+    @property
+    def _is_in_pause(self) -> bool:
+        return self._is_in_loop("76 0B 78 B1")
+
+    @property
+    def frames_to_take_key(self) -> int:
+        return 4 if self._is_in_pause else 1  # INKEY$ often follows PAUSE
 
     @property
     def is_debounced(self) -> bool:

@@ -39,6 +39,8 @@ def restore(zx: "Machine", snapshot: Snapshot, name: str) -> None:
         built.tape._insert(zx.tape._tape, zx.tape.file)
         built.tape._wind_to(zx.tape._position)
         built._paper += zx.printer._rows()
+        # Most machines had no printer, so ours keeps to its own port and leaves the rest floating.
+        built._hardware.z.printer.port_mask = 0xFF if zx._hardware.options.printer else 0
     zx._become(built)
 
 

@@ -49,7 +49,7 @@ class SpectrumHardware(Hardware[Spectrum]):
         z, ula = self.z, spec.ula
         assert ula
         self._ula = ula
-        z.line_tstates, z.interrupt_tstates = ula.line_tstates, ula.interrupt_tstates
+        z.line_tstates = ula.line_tstates
         z.frame_tstates = z.last_frame_tstates = ula.frame_tstates
         z.top_border_lines = ula.border_lines[0]
         z.picture_lines = _PAPER_LINES + sum(ula.border_lines)
@@ -65,6 +65,8 @@ class SpectrumHardware(Hardware[Spectrum]):
     def _fit_board(self, late_timing: bool, issue2: bool) -> None:
         z, ula = self.z, self._ula
         self.late_timing, self.issue2 = late_timing, issue2
+        # A late board's INT is noticed a T-state sooner, which makes all that follows seem later.
+        z.interrupt_tstates = ula.interrupt_tstates + late_timing
         z.first_paper_tstate = ula.first_paper_tstate + late_timing
         z.first_fetch_tstate = ula.first_fetch_tstate + late_timing
         delays = _delay_table(ula, int(late_timing))

@@ -66,10 +66,10 @@ class Typist:
             self._z.keys &= ~pressed
 
     def _until_seen(self) -> Iterator[None]:
-        if self._reader.is_waiting or not self._reader.is_polled:
-            yield from _frames(_PRESS_FRAMES)
-        else:
-            yield from self._until_polled()
+        reader = self._reader
+        if reader.is_waiting:
+            return _frames(reader.frames_to_take_key)
+        return self._until_polled() if reader.is_polled else _frames(_PRESS_FRAMES)
 
     def _until_polled(self) -> Iterator[None]:
         """For three frames in which the keys are read, since BASIC often tests INKEY$ twice."""

@@ -6,7 +6,14 @@
 The speeds are Fuse's. Dots 0 to 255 of each row's 384 are over the paper.
 """
 
-from zxemu.core.devices.state import PAPER_ROW_BYTES, PAPER_ROWS, Computer, Printer, Stop
+from zxemu.core.devices.state import (
+    PAPER_ROW_BYTES,
+    PAPER_ROWS,
+    PRINTER_PORT,
+    Computer,
+    Printer,
+    Stop,
+)
 from zxemu.core.jit import compiled, inline
 from zxemu.core.z80.clock import now, return_to_python
 
@@ -16,6 +23,11 @@ _PAPER_DOTS = 256
 _LEAD_IN_DOTS = 64
 _EDGE_SIGNAL_DOTS = 9
 _IDLE_READING = 0x3E
+
+
+@inline
+def is_printer_port(z: Computer, port: int) -> bool:
+    return z.printer.port_mask != 0 and not (port ^ PRINTER_PORT) & z.printer.port_mask
 
 
 @inline

@@ -12,6 +12,7 @@ PAPER_ROWS = 64
 PAPER_ROW_BYTES = 32
 LOAD_TRAP, SAVE_TRAP = range(2)
 ANY_CALLER = -1
+PRINTER_PORT = 0xFB
 AY_USED_BITS = np.frombuffer(bytes.fromhex("FF0F FF0F FF0F 1F FF 1F1F1F FFFF 0F FFFF"), np.uint8)
 
 
@@ -62,7 +63,7 @@ class Listener(Record):
 
 
 class Printer(Record):
-    attached: int
+    port_mask: int  # the address bits that it decodes, or 0 if it is not plugged in
     running: int
     slow: int  # the speed asked for, which takes effect at the next row
     dot_tstates: int

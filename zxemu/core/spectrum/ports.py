@@ -3,7 +3,7 @@
 from zxemu.core.devices import ay
 from zxemu.core.devices.deck import notice_read, tape_level
 from zxemu.core.devices.keyboard import scan_keys
-from zxemu.core.devices.printer import read_printer, write_printer
+from zxemu.core.devices.printer import is_printer_port, read_printer, write_printer
 from zxemu.core.devices.state import ANY_CALLER, Stick
 from zxemu.core.devices.traps import check_host_port, check_tape_traps
 from zxemu.core.jit import compiled, inline, widen
@@ -29,12 +29,6 @@ def _is_timex(z: Spectrum) -> bool:
 @inline
 def _is_fe(z: Spectrum, port: int) -> bool:
     return port & 0xFF == 0xFE if _is_timex(z) else not port & 1
-
-
-@inline
-def _is_printer(z: Spectrum, port: int) -> bool:
-    """The ZX Printer decodes A2 alone; the TS2040 wants A7 high too."""
-    return z.printer.attached != 0 and not port & 4 and (port & 0x80 != 0 or not _is_timex(z))
 
 
 @inline
@@ -78,7 +72,7 @@ def port_out(z: Spectrum, port: int, value: int) -> None:
         if value & 0x1F != z.port_fe:
             z.port_fe = value & 0x1F
             log_event(z, PORT_FE, z.port_fe)
-    if _is_printer(z, port):
+    if is_printer_port(z, port):
         write_printer(z, value)
     _write_paging(z, port, value)
     _write_ay(z, port, value)
@@ -98,10 +92,8 @@ def _read_fe(z: Spectrum, port: int) -> int:
     if level != z.tape_level:
         z.tape_level = level
         log_event(z, TAPE_LEVEL, level)
-    if _is_timex(z):
-        idle_bits = _EAR
-    else:
-        idle_bits = 0xA0 | (_EAR if z.port_fe & z.ear_echo_bits else 0)
+    sinclair_bits = 0xA0 | (_EAR if z.port_fe & z.ear_echo_bits else 0)
+    idle_bits = _EAR if _is_timex(z) else sinclair_bits
     is_regular_scan = not z.iff1 or z.t < _INTERRUPT_SCAN_TSTATES
     return scan_keys(z, port, is_regular_scan) | idle_bits ^ (_EAR if level else 0)
 
@@ -121,7 +113,7 @@ def _read_device(z: Spectrum, port: int) -> int:
         return read_disk_data(controller) if port & 0x1000 else disk_status(controller)
     if z.has_kempston and not low & 0xE0:
         return widen(z.sticks[0])
-    return read_printer(z) if _is_printer(z, port) else _UNANSWERED
+    return read_printer(z) if is_printer_port(z, port) else _UNANSWERED
 
 
 @inline

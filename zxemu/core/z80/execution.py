@@ -20,7 +20,7 @@ def _is_index_prefix(opcode: int) -> bool:
 
 
 @compiled
-def _execute_indexed(z: Cpu, prefix: int) -> None:
+def _execute_indexed(z: Cpu, prefix: int, previous_q: int) -> None:
     """The instruction after DD or FD. Of several such prefixes, the last counts."""
     chain_length = 1
     while _is_index_prefix(peek(z, z.pc)):
@@ -36,7 +36,7 @@ def _execute_indexed(z: Cpu, prefix: int) -> None:
     elif opcode == 0xED:
         execute_extended(z)
     else:
-        execute_unprefixed(z, opcode, index, 0)
+        execute_unprefixed(z, opcode, index, previous_q)
 
 
 @inline
@@ -48,7 +48,7 @@ def _execute(z: Cpu, opcode: int) -> None:
     elif opcode == 0xED:
         execute_extended(z)
     elif _is_index_prefix(opcode):
-        _execute_indexed(z, opcode)
+        _execute_indexed(z, opcode, previous_q)
     else:
         execute_unprefixed(z, opcode, HL, previous_q)
 

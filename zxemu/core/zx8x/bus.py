@@ -2,7 +2,7 @@
 
 from zxemu.core.devices.deck import notice_read, tape_level
 from zxemu.core.devices.keyboard import scan_keys
-from zxemu.core.devices.printer import read_printer, write_printer
+from zxemu.core.devices.printer import is_printer_port, read_printer, write_printer
 from zxemu.core.devices.traps import check_host_port, check_tape_traps
 from zxemu.core.jit import compiled, inline, widen
 from zxemu.core.z80.clock import r_register
@@ -97,7 +97,7 @@ def _begin_port_cycle(z: Zx8x, port: int) -> None:
 def port_in(z: Zx8x, port: int) -> int:
     _begin_port_cycle(z, port)
     if port & 1:
-        return read_printer(z) if z.printer.attached and not port & 4 else 0xFF
+        return read_printer(z) if is_printer_port(z, port) else 0xFF
     # INKEY$ finds the NMI generator on, or in FAST mode, VSYNC on since before its scan.
     is_old_vsync = z.vsync != 0 and z.t - z.television.sync_started_at > _REGULAR_SCAN_TSTATES
     is_inkey = z.is_zx81 != 0 and (z.nmi_generator != 0 or is_old_vsync)
@@ -115,7 +115,7 @@ def port_out(z: Zx8x, port: int, value: int) -> None:
     set_vsync(z, 0)
     if z.is_zx81 and port & 3 != 3:
         switch_nmi_generator(z, port >> 1 & 1)  # FE is on, FD is off
-    if z.printer.attached and not port & 4:
+    if is_printer_port(z, port):
         write_printer(z, value)
     check_host_port(z, port, value)
 
