@@ -1,10 +1,8 @@
 # The zxemu demo. This part prints the words; demo.asm does all that moves.
-#autostart 10
+#autostart 400
 
   10 REM zxemu demo
-  20 IF PEEK 23733<255 THEN GO TO 300
-  30 BORDER 0: PAPER 0: INK 0: CLEAR 32767: LOAD ""CODE
-  40 INK 7: CLS
+  20 BORDER 0: PAPER 0: INK 7: CLS
 
  100 REM The words
  110 PRINT AT 13,4; BRIGHT 1;"ZX Spectrum, ZX80, ZX81"
@@ -23,6 +21,10 @@
  210 LET wrong=USR 32768
  220 BORDER 7: PAPER 7: INK 0: CLS
  230 IF wrong THEN GO TO 300
- 240 PRINT "GO TO 40 shows the demo again.": GO TO 9999
+ 240 PRINT "RUN shows the demo again.": GO TO 9999
 
- 300 PRINT "This demo is timed to the beam"'"of a 48K Spectrum. Run it with"'"--model 48k."
+ 300 PRINT "This demo is timed to the beam"'"of a 48K Spectrum. Run it with"'"--model 48k.": GO TO 9999
+
+ 400 REM The tape starts here
+ 410 IF PEEK 23733<255 THEN GO TO 300: REM only 16K
+ 420 BORDER 0: PAPER 0: INK 0: CLEAR 32767: LOAD ""CODE : RUN

@@ -7,7 +7,7 @@
 #   a$      the answer so far          d$(p)  the row and column of each of its n(p) tiles
 #
 # Graphics A and B are the bug, with its mouth open and shut. C to F are tiles.
-#autostart 10
+#autostart 6900
 
   10 REM Spellbug: a re-creation of an unsigned 1984 game from CATS Library Tape 10
   20 DEF FN r(x)=1+INT (RND*x)
@@ -35,8 +35,8 @@
  260 LET s$(p)=" "
  270 RETURN
 
- 500 REM Start here
- 510 BORDER 7: PAPER 7: INK 0: CLEAR 64999: LOAD ""CODE : CLS
+ 500 REM Name the routines
+ 510 BORDER 7: PAPER 7: INK 0: CLS
  520 LET x=0: LET y=0: LET top=0: LET side=0: LET t$="": LET b$=""
  530 LET magnify=100: LET gobble=200: LET setup=1000: LET title=1500: LET deal=2000
  540 LET keyboard=3000: LET joystick=4000: LET miss=5500: LET verdict=6000: LET choice=6500
@@ -156,6 +156,9 @@
 6540 IF k$=CHR$ 0 AND NOT fire THEN GO TO 6530
 6550 IF k$>="a" AND k$<="z" THEN LET k$=CHR$ (CODE k$-32)
 6560 RETURN
+
+6900 REM The tape starts here
+6910 CLEAR 64999: LOAD ""CODE : RUN
 
 7000 REM The graphics
 7010 DATA 36,24,62,108,248,252,126,82
