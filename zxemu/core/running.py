@@ -5,8 +5,10 @@ from importlib import import_module
 
 from zxemu.core import target
 from zxemu.core.devices.deck import ask_for_pulses, refill_time
-from zxemu.core.devices.state import Computer, Probe, Stop
+from zxemu.core.devices.state import Computer, Stop
 from zxemu.core.jit import inline
+from zxemu.core.probe.state import Mark, Probe
+from zxemu.core.probe.stepping import classify, look_ahead, look_back, word_at
 from zxemu.core.z80.clock import now
 
 # Respond to an interrupt, or run at least one instruction and at most until the time given.
@@ -30,6 +32,22 @@ def run_freely(z: Computer) -> None:
 @inline
 def run_with_probe(z: Computer, probe: Probe) -> None:
     while _may_go_on(z):
-        _advance(z, now(z) + 1)
-        if probe.marks[z.pc & 0xFFFF] and not z.halted:
+        if probe.is_debugging:
+            _debug_step(z, probe)
+        else:
+            _advance(z, now(z) + 1)
+        if probe.events or (probe.marks[z.pc & 0xFFFF] & Mark.GOAL.value and not z.halted):
             z.stop |= Stop.PROBE.value
+
+
+@inline
+def _debug_step(z: Computer, probe: Probe) -> None:
+    look_ahead(z, probe)
+    if probe.events:
+        return
+    pc, sp, iff1, halted, start = z.pc, z.sp, z.iff1, z.halted, now(z)
+    code = word_at(z, pc) | word_at(z, pc + 2) << 16
+    probe.first_bus_cycle = z.bus_cycle_count
+    _advance(z, start + 1)
+    classify(z, probe, pc, sp, iff1, halted)
+    look_back(z, probe, code, sp, start)

@@ -1,1 +1,22 @@
-"""The debugger, the profiler and the disassembler."""
+"""The debugger, the profiler and the disassembler. A machine's own is `zx.debug`."""
+
+from zxemu.debug.breakpoints import Break, Breakpoint
+from zxemu.debug.debugger import Debugger
+from zxemu.debug.disassembly import Instruction, disassemble
+from zxemu.debug.host_port import GuestExit, HostPort
+from zxemu.debug.profile import Cost, Profile
+from zxemu.debug.trace import Step, Trace
+
+__all__ = [
+    "Break",
+    "Breakpoint",
+    "Cost",
+    "Debugger",
+    "GuestExit",
+    "HostPort",
+    "Instruction",
+    "Profile",
+    "Step",
+    "Trace",
+    "disassemble",
+]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from zxemu.basic import DIALECTS, split_lines
 from zxemu.basic.lister import list_line
+from zxemu.debug.disassembly import LONGEST_INSTRUCTION_BYTES, Instruction, decode, names_by_address
 from zxemu.machine.basic import stored_program
 
 if TYPE_CHECKING:
@@ -33,6 +34,16 @@ def registers(zx: "Machine") -> str:
     shadows = " ".join(f"{name.upper()}'={getattr(cpu, name + '_'):04X}" for name in _SHADOW_PAIRS)
     interrupts = f"IM {cpu.im} {'EI' if cpu.iff1 else 'DI'}{' halted' if cpu.halted else ''}"
     return f"{pairs}\n{shadows} I={cpu.i:02X} R={cpu.r:02X} F={flags} {interrupts}"
+
+
+def instruction_at(zx: "Machine", address: int) -> Instruction:
+    code = zx._hardware.read_bytes(address, LONGEST_INSTRUCTION_BYTES)
+    return decode(code, address, names_by_address(zx.symbols))
+
+
+def next_instruction(zx: "Machine") -> str:
+    pc = zx.cpu.pc
+    return f"{instruction_at(zx, pc)!s:40} {zx.symbols.place(pc)}".rstrip()
 
 
 def moment(zx: "Machine") -> str:

@@ -21,6 +21,7 @@ from zxemu.machine.options import Options
 from zxemu.machine.printer import Printer
 from zxemu.machine.screen import PALETTE, Screen
 from zxemu.machine.spectrum import SpectrumHardware
+from zxemu.machine.symbols import Address, Symbols
 from zxemu.machine.tape import TapeDeck
 from zxemu.machine.traps import TapeTraps
 from zxemu.machine.typist import Typist
@@ -29,6 +30,8 @@ from zxemu.media import load_roms
 from zxemu.models import Model, find_model
 
 if TYPE_CHECKING:
+    from zxemu.debug import Breakpoint, Debugger, HostPort
+    from zxemu.debug.monitor import Monitor
     from zxemu.machine.basic import Basic
 
 _ZX81_ROM_BYTES = 0x2000
@@ -85,6 +88,8 @@ class Machine:
         self._hardware: Hardware[Any] = family(spec, rom, options)
         self._paper = bytearray()
         self._after_frame: Callable[[Machine], None] | None = None
+        self._monitor: Monitor | None = None
+        self.symbols = Symbols()
         self.tape = TapeDeck(self._hardware)
         self.model_reason = "it was asked for"
         self.load_notes: tuple[str, ...] = ()
@@ -140,6 +145,24 @@ class Machine:
 
         return Basic(self)
 
+    # Debugging. None of this passes to a fork or a pickle.
+
+    @property
+    def debug(self) -> "Debugger":
+        from zxemu.debug import Debugger
+
+        return Debugger(self)
+
+    def hook(
+        self, address: Address, callback: Callable[["Machine"], object], *, replace: bool = False
+    ) -> "Breakpoint":
+        """Call `callback(zx)` before each run of an instruction. With `replace`, then do a RET."""
+        return self.debug._hook(address, callback, replace)
+
+    def open_host_port(self) -> "HostPort":
+        """Let the guest print to the host with OUT 199, and exit with OUT 207."""
+        return self.debug._open_host_port()
+
     # Time
 
     @property
@@ -184,14 +207,15 @@ class Machine:
         condition: Callable[..., object] | None = None,
         *,
         text: waiting.Text | None = None,
-        pc: int | None = None,
+        pc: Address | None = None,
         timeout: float = 60,
     ) -> None:
         """Run until the condition is true, the text is on screen, or PC next comes to `pc`.
 
         The condition and the text are looked at now and after every frame. Raises `Timeout`.
         """
-        waiting.run_until(self, condition, text, pc, timeout)
+        address = None if pc is None else self.symbols.address(pc)
+        waiting.run_until(self, condition, text, address, timeout)
 
     def frames(self, n: int) -> Iterator[Frame]:
         """Run n frames, yielding each one's picture and sound."""
@@ -199,12 +223,13 @@ class Machine:
             runner.run(self, frame_deadline=self._hardware.z.frame_count + 1)
             yield self._last_frame()
 
-    def call(self, address: int, timeout: float = 60, **registers: int) -> int:
+    def call(self, address: Address, timeout: float = 60, **registers: int | str) -> int:
         """Call a routine with these registers, run to its return, and return the T-states spent.
 
         Interrupts go on as they were, and their time counts: `iff1=0` keeps them out.
         """
-        return waiting.call(self, address, timeout, registers)
+        values = {name: self.symbols.value(value) for name, value in registers.items()}
+        return waiting.call(self, self.symbols.address(address), timeout, values)
 
     def reset(self) -> None:
         self._hardware.reset()
@@ -281,6 +306,7 @@ class Machine:
         vars(twin).update(vars(self))
         twin._hardware, twin._paper = self._hardware.fork(), self._paper.copy()
         twin.tape, twin._after_frame = self.tape._fork(twin._hardware), None
+        twin.symbols, twin._monitor = Symbols(self.symbols), None
         return twin
 
     __copy__ = fork
@@ -295,13 +321,14 @@ class Machine:
             "options": asdict(hardware.options),
             "snapshot": snapshots.capture(self),
             "saved": self.tape.saved,
+            "symbols": dict(self.symbols),
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self._build(find_model(state["snapshot"].model), state["rom"], Options(**state["options"]))
         self.joystick_kind, self.fast_load = joysticks.kinds_for(self._spec)[0], True
         snapshots.restore(self, state["snapshot"], "The pickle")
-        self.tape.saved = state["saved"]
+        self.tape.saved, self.symbols = state["saved"], Symbols(state["symbols"])
 
     # For the other parts of zxemu
 

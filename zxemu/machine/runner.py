@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from zxemu.core.devices.state import Probe, Stop
+from zxemu.core.devices.state import Stop
+from zxemu.core.native import Library
+from zxemu.core.probe.state import Mark, Probe
 from zxemu.core.z80.state import NEVER
 from zxemu.machine.hardware import LONGEST_CALL_TSTATES
 from zxemu.machine.printer import take_finished_rows
@@ -17,27 +19,38 @@ def run(
     zx: "Machine", deadline: int = NEVER, frame_deadline: int = NEVER, addresses: Iterable[int] = ()
 ) -> bool:
     """Run to a time, a frame count or one of the addresses. Returns whether it was an address."""
-    z, library = zx._hardware.z, zx._hardware.library
-    marked = list(addresses)
+    z, goals = zx._hardware.z, list(addresses)
     while (now := z.epoch + z.t) < deadline and (frame := z.frame_count) < frame_deadline:
         z.deadline = min(deadline, now + LONGEST_CALL_TSTATES)
         z.frame_deadline = frame + 1 if zx._after_frame else frame_deadline
-        if marked:
-            probe = workspace(Probe)
-            probe.marks[marked] = 1
-            try:
-                library.call("run_probed", z.pointer, probe.pointer)
-            finally:
-                probe.marks[marked] = 0
+        pc, monitor = z.pc, zx._monitor
+        if monitor:
+            monitor.call_core(goals)
         else:
-            library.call("run", z.pointer)
+            call_core(zx, goals)
         if zx._after_frame and z.frame_count != frame:
             zx._after_frame(zx)
         if z.stop:
             _serve(zx)
-            if z.pc in marked and not z.halted and z.epoch + z.t > now:
+            has_moved = z.epoch + z.t > now or z.pc != pc  # a hook can move it in no time
+            if z.pc in goals and not z.halted and has_moved:
                 return True
     return False
+
+
+def call_core(zx: "Machine", goals: list[int]) -> None:
+    if goals:
+        call_probed(zx, goals, workspace(Probe), zx._hardware.library)
+    else:
+        zx._hardware.library.call("run", zx._hardware.z.pointer)
+
+
+def call_probed(zx: "Machine", goals: list[int], probe: Probe, library: Library) -> None:
+    probe.marks[goals] |= Mark.GOAL.value
+    try:
+        library.call("run_probed", zx._hardware.z.pointer, probe.pointer)
+    finally:
+        probe.marks[goals] &= 0xFF ^ Mark.GOAL
 
 
 def _serve(zx: "Machine") -> None:
@@ -51,3 +64,5 @@ def _serve(zx: "Machine") -> None:
         zx._traps().load()
     if reasons & Stop.SAVE_TRAP:
         zx._traps().save()
+    if zx._monitor:
+        zx._monitor.serve(reasons)

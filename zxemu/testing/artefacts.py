@@ -56,6 +56,7 @@ def failure_report(zx: "Machine", folder: Path, name: str, error_text: str = "")
         describing.basic_line(zx),
         describing.variables(zx),
         describing.registers(zx),
+        describing.next_instruction(zx),
     ]
     screenshot = folder / f"{name}.png"
     snapshot = folder / f"{name}{'.szx' if zx._spec.family == 'spectrum' else '.zxstate'}"

@@ -113,9 +113,3 @@ class Computer(Cpu):
     listener: Listener
     printer: Printer
     deck: Deck
-
-
-class Probe(Record):
-    """What to look out for while running one instruction at a time."""
-
-    marks: Array = array(np.uint8, 0x10000)  # stop on reaching these addresses

@@ -1,6 +1,6 @@
 """What Python calls."""
 
-from zxemu.core.devices.state import Probe
+from zxemu.core.probe.state import Probe
 from zxemu.core.running import run_freely, run_with_probe
 from zxemu.core.spectrum.audio import make_sound
 from zxemu.core.spectrum.log import start_next_log

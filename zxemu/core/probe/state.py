@@ -1,0 +1,92 @@
+"""The probe's record. It is not part of a machine's state, and never changes that."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from zxemu.core.records import Array, Record, array, records
+
+LINE_NUMBERS = 0x4000
+TRACE_STEPS = 0x1000
+NO_STACK = -1
+
+
+class Mark(IntEnum):
+    """The bits of `Probe.marks` and `Probe.port_marks`."""
+
+    GOAL = 1  # stop on coming here
+    EXECUTE = 2  # stop before running the instruction here, once each time that it runs
+    READ = 4
+    WRITE = 8
+
+
+class Event(IntEnum):
+    """The bits of `Probe.events`: why the probe stopped the machine."""
+
+    EXECUTE = 1
+    ACCESS = 2
+    LINE = 4
+    TRACE_FULL = 8
+    DONE = 16  # the steps are used up, or the routine has returned
+
+
+class Activity(IntEnum):
+    INSTRUCTION = 0
+    INTERRUPT = 1
+    HALTED = 2
+
+
+class TracedStep(Record):
+    """The registers are as the step left them."""
+
+    activity: int
+    start_tstate: int
+    tstates: int
+    delay_tstates: int
+    address: int
+    code: int  # the four bytes there, lowest first
+    af: int
+    bc: int
+    de: int
+    hl: int
+    ix: int
+    iy: int
+    sp: int
+
+
+class Probe(Record):
+    """What to look out for while running one instruction at a time."""
+
+    marks: Array = array(np.uint8, 0x10000)
+    is_debugging: int  # without this, only goals count
+    events: int
+
+    # The latest step
+    activity: int
+    address: int
+    first_bus_cycle: int
+
+    served_at: int  # the time and the address of the EXECUTE event that was last dealt with
+    served_address: int
+    # By address: SP + 1 while an interrupt puts off an instruction whose event has been given.
+    postponed: Array = array(np.int32, 0x10000)
+    port_marks: Array = array(np.uint8, 0x10000)
+
+    step_count: int  # a HALT, its wait and the interrupt that ends it are one step
+    step_limit: int
+    return_sp: int  # stop after a return that leaves SP above this, unless it is NO_STACK
+    follows_pops: int  # `return_sp` rises with SP
+
+    visits: Array = array(np.int64, 0x10000)
+    tstates: Array = array(np.int64, 0x10000)
+
+    line_variable: int  # the address of PPC
+    has_statements: int  # a line can be entered in its middle
+    line: int  # 0 while none is running
+    line_marks: Array = array(np.uint8, LINE_NUMBERS)
+    line_visits: Array = array(np.int64, LINE_NUMBERS)
+    line_tstates: Array = array(np.int64, LINE_NUMBERS)
+
+    is_tracing: int  # watched builds only
+    trace_count: int
+    trace: list[TracedStep] = records(TracedStep, TRACE_STEPS)

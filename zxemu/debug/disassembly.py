@@ -1,0 +1,156 @@
+"""Machine code as text. Opcodes are decoded by their bit fields: xx yyy zzz, with yyy = pp q."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+LONGEST_INSTRUCTION_BYTES = 4
+
+_REGISTERS = ("B", "C", "D", "E", "H", "L", "(HL)", "A")
+_PAIRS = ("BC", "DE", "HL", "SP")
+_STACKED_PAIRS = ("BC", "DE", "HL", "AF")
+_CONDITIONS = ("NZ", "Z", "NC", "C", "PO", "PE", "P", "M")
+_ARITHMETIC = ("ADD A,", "ADC A,", "SUB ", "SBC A,", "AND ", "XOR ", "OR ", "CP ")
+_SHIFTS = ("RLC", "RRC", "RL", "RR", "SLA", "SRA", "SLL", "SRL")
+_INDEX_PREFIXES = {0xDD: "IX", 0xFD: "IY"}
+_FIRST_NAMED_CONSTANT = 0x4000  # a smaller number in LD rr,nn is seldom an address
+
+
+@dataclass(frozen=True)
+class Instruction:
+    address: int
+    code: bytes
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.address:04X}  {self.code.hex(' ').upper():11}  {self.text}"
+
+
+def disassemble(
+    code: bytes, address: int = 0, symbols: Mapping[str, int] | None = None
+) -> list[Instruction]:
+    """The instructions in code that lies at `address`. One that is cut short becomes DEFB."""
+    names, code = names_by_address(symbols or {}), bytes(code)
+    instructions, offset = [], 0
+    while offset < len(code):
+        part = code[offset : offset + LONGEST_INSTRUCTION_BYTES]
+        instructions.append(decode(part, address + offset & 0xFFFF, names))
+        offset += len(instructions[-1].code)
+    return instructions
+
+
+def names_by_address(symbols: Mapping[str, int]) -> dict[int, str]:
+    return {symbols[name]: name for name in sorted(symbols, reverse=True)}
+
+
+def decode(code: bytes, address: int, names: Mapping[int, str]) -> Instruction:
+    """The first instruction in `code`."""
+    padded = code.ljust(LONGEST_INSTRUCTION_BYTES, b"\0")
+    template, length = _template(padded)
+    if not template:
+        return _data(code[:length], address)
+
+    def operand(match: re.Match[str]) -> str:
+        nonlocal length
+        kind = match[0]
+        size_bytes = 2 if kind in ("nn", "aa") else 1
+        field = padded[length : length + size_bytes]
+        length += size_bytes
+        number = int.from_bytes(field, "little", signed=kind in ("d", "e"))
+        if kind == "d":
+            return f"{'-' if number < 0 else '+'}${abs(number):02X}"
+        if kind == "n":
+            return f"${number:02X}"
+        number = address + length + number & 0xFFFF if kind == "e" else number
+        may_be_named = kind != "nn" or number >= _FIRST_NAMED_CONSTANT
+        return names[number] if may_be_named and number in names else f"${number:04X}"
+
+    text = re.sub("nn|aa|[nde]", operand, template)
+    if code[0] in _INDEX_PREFIXES and padded[1] == 0xCB:
+        length += 1  # the opcode comes after the displacement
+    return (
+        Instruction(address, code[:length], text) if length <= len(code) else _data(code, address)
+    )
+
+
+def _data(code: bytes, address: int) -> Instruction:
+    return Instruction(address, code, "DEFB " + ",".join(f"${byte:02X}" for byte in code))
+
+
+def _template(code: bytes) -> tuple[str, int]:
+    """The text, empty if the bytes do nothing, and the offset of its operands.
+
+    In the text, n is a byte, nn a word, aa an address, d a displacement and e a relative jump.
+    """
+    if code[0] == 0xCB:
+        return _bit_operation(code[1], _REGISTERS[code[1] & 7]), 2
+    if code[0] == 0xED:
+        return _extended(code[1]), 2
+    if code[0] not in _INDEX_PREFIXES:
+        return _unprefixed(code[0]), 1
+    index = _INDEX_PREFIXES[code[0]]
+    if code[1] == 0xCB:
+        is_copied = code[3] & 7 != 6 and code[3] >> 6 != 1
+        copy = f",{_REGISTERS[code[3] & 7]}" if is_copied else ""
+        return _bit_operation(code[3], f"({index}d)") + copy, 2
+    plain = _unprefixed(code[1])
+    if "(HL)" in plain and plain != "JP (HL)":
+        return plain.replace("(HL)", f"({index}d)"), 2
+    indexed = re.sub(r"\b[HL]\b", index + r"\g<0>", plain).replace("HL", index)
+    return ("", 1) if indexed == plain or plain == "EX DE,HL" else (indexed, 2)
+
+
+def _unprefixed(opcode: int) -> str:
+    x, y, z = opcode >> 6, opcode >> 3 & 7, opcode & 7
+    p, q = divmod(y, 2)
+    if x == 1:
+        return "HALT" if opcode == 0x76 else f"LD {_REGISTERS[y]},{_REGISTERS[z]}"
+    if x == 2:
+        return _ARITHMETIC[y] + _REGISTERS[z]
+    if x == 0:
+        place, register = ("(BC)", "(DE)", "(aa)", "(aa)")[p], "HL" if p == 2 else "A"
+        return (
+            ("NOP", "EX AF,AF'", "DJNZ e", "JR e")[y] if y < 4 else f"JR {_CONDITIONS[y - 4]},e",
+            f"ADD HL,{_PAIRS[p]}" if q else f"LD {_PAIRS[p]},nn",
+            f"LD {register},{place}" if q else f"LD {place},{register}",
+            f"{'DEC' if q else 'INC'} {_PAIRS[p]}",
+            f"INC {_REGISTERS[y]}",
+            f"DEC {_REGISTERS[y]}",
+            f"LD {_REGISTERS[y]},n",
+            ("RLCA", "RRCA", "RLA", "RRA", "DAA", "CPL", "SCF", "CCF")[y],
+        )[z]
+    return (
+        f"RET {_CONDITIONS[y]}",
+        ("RET", "EXX", "JP (HL)", "LD SP,HL")[p] if q else f"POP {_STACKED_PAIRS[p]}",
+        f"JP {_CONDITIONS[y]},aa",
+        ("JP aa", "", "OUT (n),A", "IN A,(n)", "EX (SP),HL", "EX DE,HL", "DI", "EI")[y],
+        f"CALL {_CONDITIONS[y]},aa",
+        ("CALL aa", "", "", "")[p] if q else f"PUSH {_STACKED_PAIRS[p]}",
+        _ARITHMETIC[y] + "n",
+        f"RST ${8 * y:02X}",
+    )[z]
+
+
+def _bit_operation(opcode: int, operand: str) -> str:
+    x, y = opcode >> 6, opcode >> 3 & 7
+    return f"{('BIT', 'RES', 'SET')[x - 1]} {y},{operand}" if x else f"{_SHIFTS[y]} {operand}"
+
+
+def _extended(opcode: int) -> str:
+    x, y, z = opcode >> 6, opcode >> 3 & 7, opcode & 7
+    p, q = divmod(y, 2)
+    if x == 2 and y >= 4 and z < 4:
+        stem = ("LD", "CP", "IN", "OUT" if y < 6 else "OT")[z]
+        return stem + ("I", "D", "IR", "DR")[y - 4]
+    if x != 1:
+        return ""
+    return (
+        f"IN {'F' if y == 6 else _REGISTERS[y]},(C)",
+        f"OUT (C),{'0' if y == 6 else _REGISTERS[y]}",
+        f"{'ADC' if q else 'SBC'} HL,{_PAIRS[p]}",
+        f"LD {_PAIRS[p]},(aa)" if q else f"LD (aa),{_PAIRS[p]}",
+        "NEG",
+        "RETI" if y == 1 else "RETN",
+        f"IM {(0, 0, 1, 2)[y & 3]}",
+        ("LD I,A", "LD R,A", "LD A,I", "LD A,R", "RRD", "RLD", "", "")[y],
+    )[z]

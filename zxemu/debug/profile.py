@@ -1,0 +1,145 @@
+"""Where the time went, and what never ran: by address, label and BASIC line."""
+
+from collections import defaultdict
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+from zxemu.core.records import Array
+from zxemu.debug import coverage
+from zxemu.debug.describing import instruction_at, program_lines
+from zxemu.debug.disassembly import Instruction, disassemble
+from zxemu.files import FilePath
+from zxemu.machine.arguments import one_of, whole_number
+from zxemu.machine.symbols import Address
+
+if TYPE_CHECKING:
+    from zxemu.debug.monitor import Monitor
+
+_LONGEST_LINE_SHOWN = 60
+
+
+class Cost(NamedTuple):
+    runs: int
+    tstates: int
+
+
+class Profile:
+    """It counts until `stop`, or the end of a `with`, and can be read at any time."""
+
+    def __init__(self, monitor: "Monitor") -> None:
+        self._monitor, self._zx = monitor, monitor.zx
+        self._at_start = self._counters()
+        self._at_end: list[Array] | None = None
+
+    def stop(self) -> None:
+        self._at_end = self._at_end or self._counters()
+        self._monitor.remove(self)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.stop()
+
+    def __str__(self) -> str:
+        return self.table("line" if self.lines else "address")
+
+    @property
+    def addresses(self) -> dict[int, Cost]:
+        """A HALT is given its wait, and a handler's first address the response to its interrupt."""
+        return _costs(*self._counted()[:2])
+
+    @property
+    def lines(self) -> dict[int, Cost]:
+        """BASIC lines, with the time of the ROM, the interrupts and any USR code within them."""
+        return {line: cost for line, cost in _costs(*self._counted()[2:]).items() if line}
+
+    @property
+    def labels(self) -> dict[str, Cost]:
+        """The code from each symbol to the next. `runs` are those of the symbol's own address."""
+        totals: dict[str, Cost] = defaultdict(lambda: Cost(0, 0))
+        for address, (runs, tstates) in self.addresses.items():
+            name, offset = self._zx.symbols.label(address) or ("(no label)", 1)
+            total = totals[name]
+            totals[name] = Cost(total.runs + (0 if offset else runs), total.tstates + tstates)
+        return dict(totals)
+
+    @property
+    def tstates(self) -> int:
+        return int(self._counted()[1].sum())
+
+    def table(self, by: str = "address", limit: int = 20) -> str:
+        """The most costly of each "address", "label" or "line"."""
+        one_of(by, "A profile's grouping", ("address", "label", "line"))
+        limit, zx = whole_number(limit, "limit"), self._zx
+        if by == "address":
+            rows = [
+                (f"{instruction_at(zx, address)!s:40} {zx.symbols.place(address)}", cost)
+                for address, cost in sorted(self.addresses.items(), key=_costliest)[:limit]
+            ]
+        elif by == "label":
+            rows = sorted(self.labels.items(), key=_costliest)[:limit]
+        else:
+            texts = program_lines(zx)
+            rows = [
+                (f"{line:4} {texts.get(line, '').strip()[:_LONGEST_LINE_SHOWN]}", cost)
+                for line, cost in sorted(self.lines.items(), key=_costliest)[:limit]
+            ]
+        total = self.tstates
+        return "\n".join(
+            [f"{'T-states':>12} {'share':>6} {'runs':>9}  {by}"]
+            + [
+                f"{tstates:12,} {tstates / total:6.1%} {runs:9,}  {text.rstrip()}"
+                for text, (runs, tstates) in rows
+            ]
+        )
+
+    def missed(self, start: Address, end: Address) -> list[Instruction]:
+        """The instructions from `start` up to `end` that never ran. Data counts as code."""
+        return [instruction for instruction, cost in self._code(start, end) if not cost.runs]
+
+    def listing(self, start: Address, end: Address) -> str:
+        """The code from `start` up to `end`, with the runs and T-states of each instruction."""
+        return "\n".join(
+            f"{f'{runs:,}' if runs else '#####':>9} {tstates:12,}  {instruction}"
+            for instruction, (runs, tstates) in self._code(start, end)
+        )
+
+    def lcov(self, source: FilePath) -> str:
+        """The BASIC lines' coverage as an lcov record, by the rows of the listing `source`."""
+        return coverage.lcov(source, self._rows_run(source))
+
+    def _rows_run(self, source: FilePath) -> dict[int, int]:
+        runs = {line: max(1, cost.runs) for line, cost in self.lines.items()}
+        return coverage.rows_run(source, self._zx._spec.dialect, runs)
+
+    def _code(self, start: Address, end: Address) -> list[tuple[Instruction, Cost]]:
+        """What ran is known to be an instruction, so decoding starts afresh there."""
+        zx, costs = self._zx, self.addresses
+        first = zx.symbols.address(start)
+        end = whole_number(zx.symbols.value(end), "The end", 0x10000, first)
+        starts = sorted({first, *(at for at in costs if first <= at < end and costs[at].runs)})
+        found = []
+        for address, stop in zip(starts, [*starts[1:], end], strict=True):
+            if address in costs and address < stop:
+                found.append(instruction_at(zx, address))
+                address += len(found[-1].code)
+            found += disassemble(zx.memory[address:stop], address, zx.symbols)
+        return [(each, costs.get(each.address, Cost(0, 0))) for each in found]
+
+    def _counters(self) -> list[Array]:
+        probe = self._monitor.probe
+        arrays = probe.visits, probe.tstates, probe.line_visits, probe.line_tstates
+        return [array.copy() for array in arrays]
+
+    def _counted(self) -> list[Array]:
+        at_end = self._at_end or self._counters()
+        return [end - start for start, end in zip(self._at_start, at_end, strict=True)]
+
+
+def _costs(runs: Array, tstates: Array) -> dict[int, Cost]:
+    (used,) = (runs | tstates).nonzero()
+    return {at: Cost(int(runs[at]), int(tstates[at])) for at in used.tolist()}
+
+
+def _costliest(item: tuple[object, Cost]) -> int:
+    return -item[1].tstates
