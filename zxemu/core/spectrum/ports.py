@@ -9,7 +9,7 @@ from zxemu.core.devices.traps import check_host_port, check_tape_traps
 from zxemu.core.jit import compiled, inline, widen
 from zxemu.core.spectrum.disk import disk_status, read_disk_data, write_disk_data
 from zxemu.core.spectrum.log import log_event
-from zxemu.core.spectrum.memory import slot_of
+from zxemu.core.spectrum.memory import peek, slot_of
 from zxemu.core.spectrum.paging import LOCKED, apply_paging_ports
 from zxemu.core.spectrum.state import AY_REGISTER, PORT_FE, TAPE_LEVEL, Spectrum
 from zxemu.core.spectrum.ula import NOT_FETCHING, contend, contend_each_tstate, fetched_byte
@@ -18,7 +18,8 @@ from zxemu.models import AyPorts, FloatingBus, Paging
 
 _UNANSWERED = -1
 _EAR = 0x40
-_INTERRUPT_SCAN_TSTATES = 1500  # the 128K ROMs have enabled interrupts again when they scan
+# KEY-SCAN returns here for the interrupt routine, in which the 128K ROMs leave interrupts on.
+_REGULAR_SCAN_CALLER = 0x02C2
 
 
 @inline
@@ -94,7 +95,8 @@ def _read_fe(z: Spectrum, port: int) -> int:
         log_event(z, TAPE_LEVEL, level)
     sinclair_bits = 0xA0 | (_EAR if z.port_fe & z.ear_echo_bits else 0)
     idle_bits = _EAR if _is_timex(z) else sinclair_bits
-    is_regular_scan = not z.iff1 or z.t < _INTERRUPT_SCAN_TSTATES
+    caller = peek(z, z.sp + 1 & 0xFFFF) << 8 | peek(z, z.sp)
+    is_regular_scan = not z.iff1 or caller == _REGULAR_SCAN_CALLER
     return scan_keys(z, port, is_regular_scan) | idle_bits ^ (_EAR if level else 0)
 
 
