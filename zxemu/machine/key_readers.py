@@ -66,6 +66,7 @@ class _SpectrumReader(KeyReader):
 
     _KSTATE, _FLAGS = 0x5C00, 0x5C3B
     _NEW_KEY, _RUNNING = 0x20, 0x80
+    _INTERRUPT_TSTATES = 32
 
     @property
     def is_waiting(self) -> bool:
@@ -81,7 +82,8 @@ class _SpectrumReader(KeyReader):
 
     @property
     def frames_to_take_key(self) -> int:
-        return 4 if self._is_in_pause else 1  # INKEY$ often follows PAUSE
+        is_past_scan = self._hardware.frame_tstates > self._INTERRUPT_TSTATES
+        return 4 if self._is_in_pause else 1 + is_past_scan  # INKEY$ often follows PAUSE
 
     @property
     def is_debounced(self) -> bool:
