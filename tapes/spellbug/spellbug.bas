@@ -35,11 +35,29 @@
  260 LET s$(p)=" "
  270 RETURN
 
+# The ROM leaves each new key at 23560, so one that comes while the last is printed is not lost.
+ 300 REM Take a typed answer
+ 310 PRINT #1;AT 1,1;"Type the word, and press ENTER": POKE 23560,0
+ 320 PRINT AT 20,12;a$; INK 2;"\a";TAB 21;
+ 330 IF NOT PEEK 23560 THEN PAUSE 0
+ 340 LET k=PEEK 23560: POKE 23560,0: IF k>96 THEN LET k=k-32
+ 350 IF k>64 AND k<91 AND LEN a$<8 THEN LET a$=a$+CHR$ k
+ 360 IF k=12 AND a$<>"" THEN LET a$=a$( TO LEN a$-1)
+ 370 IF k<>13 OR a$="" THEN GO TO 320
+ 380 IF a$=w$ THEN GO TO 410
+ 390 GO SUB miss: LET a$="": IF tries THEN GO TO 320
+ 400 RETURN
+ 410 PRINT AT 20,12+LEN a$;" ": IF r=2 OR r=4 THEN RETURN : REM these vanish whole
+ 420 FOR l=1 TO LEN w$: LET p=1
+ 430 IF s$(p)<>w$(l) THEN LET p=p+1: GO TO 430
+ 440 GO SUB gobble: NEXT l
+ 450 RETURN
+
  500 REM Name the routines
  510 BORDER 7: PAPER 7: INK 0: CLS
- 520 LET x=0: LET y=0: LET top=0: LET side=0: LET t$="": LET b$=""
+ 520 LET x=0: LET y=0: LET top=0: LET side=0: LET t$="": LET b$="": LET k=0: LET a$=""
  530 LET magnify=100: LET gobble=200: LET setup=1000: LET title=1500: LET deal=2000
- 540 LET keyboard=3000: LET joystick=4000: LET miss=5500: LET verdict=6000: LET choice=6500
+ 540 LET keyboard=300: LET joystick=4000: LET miss=5500: LET verdict=6000: LET choice=6500
  550 GO SUB setup
 
  600 REM A game of five words
@@ -99,29 +117,13 @@
 2160 PLOT 84,20: DRAW 87,0: DRAW 0,-17: DRAW -87,0: DRAW 0,17
 2170 RETURN
 
-3000 REM Take a typed answer
-3010 PRINT #1;AT 1,1;"Type the word, and press ENTER"
-3020 PRINT AT 20,12;a$; INK 2;"\a";TAB 21;
-3030 PAUSE 0: LET k=PEEK 23560: IF k>96 THEN LET k=k-32
-3040 IF k>64 AND k<91 AND LEN a$<8 THEN LET a$=a$+CHR$ k
-3050 IF k=12 AND a$<>"" THEN LET a$=a$( TO LEN a$-1)
-3060 IF k<>13 OR a$="" THEN GO TO 3020
-3070 IF a$=w$ THEN GO TO 3100
-3080 GO SUB miss: LET a$="": IF tries THEN GO TO 3020
-3090 RETURN
-3100 PRINT AT 20,12+LEN a$;" ": IF r=2 OR r=4 THEN RETURN : REM these vanish whole
-3110 FOR l=1 TO LEN w$: LET p=1
-3120 IF s$(p)<>w$(l) THEN LET p=p+1: GO TO 3120
-3130 GO SUB gobble: NEXT l
-3140 RETURN
-
 # STICK adds 1 for up, 2 for down, 4 for left and 8 for right. The bug moves a plot at a time.
 4000 REM Let the bug eat the letters in order
 4010 PRINT #1;AT 1,1;"FIRE at each letter, in order": LET p=1
-4020 PRINT AT FN y(p)+7,FN x(p)+3; INK 2; PAPER 6; BRIGHT 1;"\a"
+4020 PRINT AT FN y(p)+7,FN x(p)+3; INK 2; PAPER 6; BRIGHT 1;"\a↑"
 4030 IF FN s(1) OR FN s(2) THEN GO TO 4030
 4040 LET d=FN s(1): LET fire=FN s(2): IF NOT d AND NOT fire THEN GO TO 4040
-4050 PRINT AT FN y(p)+7,FN x(p)+3;" ": IF fire THEN GO TO 4100
+4050 PRINT AT FN y(p)+7,FN x(p)+3;"  ": IF fire THEN GO TO 4100
 4060 LET v=d-4*INT (d/4): LET h=d-v
 4070 LET p=p+4*(v=2 AND p<5)-4*(v=1 AND p>4)+(h=8 AND FN x(p)<24)-(h=4 AND FN x(p)>0)
 4080 BEEP .02,p: GO TO 4020
@@ -148,7 +150,6 @@
 6090 FOR i=1 TO 8: LET b=USR 65000: PAUSE 4: NEXT i
 6100 RETURN
 
-# The ROM leaves each new key at 23560. Unlike INKEY$, that counts each press once.
 6500 REM Wait for a choice: a key k$, in capitals, or fire
 6510 POKE 23560,0
 6520 IF FN s(2) THEN GO TO 6520

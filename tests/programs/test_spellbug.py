@@ -125,6 +125,17 @@ def test_eight_calls_at_65000_make_the_screen_vanish(zx):
     assert not any(zx.memory[0x4000:0x5800])
 
 
+def test_it_keeps_up_with_ten_keys_a_second(zx):
+    start_by_keyboard(zx)
+    read_puzzle(zx, 1)
+    for key in "abcdefgh":
+        zx.key_down(key)
+        zx.run(frames=4)
+        zx.key_up(key)
+        zx.run(frames=2)
+    zx.run_until(text="ABCDEFGH", timeout=1)
+
+
 def test_three_misses_give_the_word_away_and_slips_are_harmless(zx):
     start_by_keyboard(zx, clues=False)
     zx.run_until(text="press ENTER")

@@ -103,10 +103,13 @@ def test_the_answers_are_revealed_printed_and_hidden_again(zx):
 
 
 def test_twenty_words_of_twenty_letters_still_fit(zx):
-    words = [letter * 19 + "Z" for letter in "ABCDEFGHIJKLMNOPQRST"]
+    # The first ten cross each other easily, which leaves the rest no clear line.
+    words = [("A" * 9 + letter).ljust(20, "A") for letter in "BCDEFGHIJK"]
+    words += [letter * 20 for letter in "LMNOPQRSTU"]
     start(zx)
     enter(zx, words, watch=False)
-    printed_grid(zx, words)
+    grid = printed_grid(zx, words)
+    assert all(word in grid or word[::-1] in grid for word in words)
 
 
 def test_bad_words_are_refused_and_nothing_is_lost(zx):
