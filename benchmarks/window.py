@@ -78,6 +78,7 @@ def measure_delay(player, label, machine, has_answered):
         seconds.append(time.perf_counter() - posted["at"])
         frames.append(player.frames_run - posted["frame"])
         pygame.event.post(pygame.Event(pygame.KEYUP, key))
+        player.run(frames=player.frames_run + 5)
     typical = f"{statistics.median(frames)} frames, {statistics.median(seconds) * 1000:.0f} ms"
     report(f"Key to picture, {label}", f"median {typical}; worst {max(frames)} frames")
 
@@ -105,12 +106,7 @@ def main(program, seconds):
         polling.memory[0x8000 : 0x8000 + len(BORDER_SHOWS_ANY_KEY)] = BORDER_SHOWS_ANY_KEY
         polling.cpu.pc = 0x8000
         measure_delay(player, "machine code", polling, lambda s: s.game.image[-1, 0] == 2)
-        measure_delay(
-            player,
-            "48K editor",
-            prompt,
-            lambda s: "\n1L" in s.machine.screen.text() or "\n1K" in s.machine.screen.text(),
-        )
+        measure_delay(player, "48K editor", prompt, lambda s: "\n1K" in s.machine.screen.text())
 
 
 if __name__ == "__main__":

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import wave
 
 import pygame
@@ -247,6 +249,22 @@ def test_a_steady_picture_hides_the_blank_and_does_not_change_the_machine(start)
     assert (window.player.session.game.image == listing).all() and not blank.synced
     assert (window.machine.tstates, window.machine.cpu.pc) == (plain.tstates, plain.cpu.pc)
     assert bytes(window.machine.memory[:]) == bytes(plain.memory[:])
+
+
+def test_the_catalogue_starts_a_program_or_gives_way_to_typing(start):
+    window = start()
+    window.player.controls.offer_programs()
+    window.type("p6*7\n")
+    window.run_until("42")
+    window.player.controls.offer_programs()
+    window.choose("demo")
+    window.finish_opening()
+    assert window.machine.tape.file.name == "demo.tap"
+
+
+def test_importing_the_player_prints_nothing():
+    command = [sys.executable, "-c", "import zxemu.player"]
+    assert subprocess.run(command, capture_output=True, check=True).stdout == b""
 
 
 def test_the_settings_menu_keeps_its_changes(start, tmp_path):

@@ -87,6 +87,24 @@ def test_a_program_that_polls_never_sees_a_key_without_its_shift(start):
     assert {"5"} not in seen and {"P"} not in seen
 
 
+@pytest.mark.parametrize(("model", "report"), [("48k", "L BREAK"), ("zx81", "D/10")])
+def test_escape_breaks_at_once_even_behind_waiting_keys(start, model, report):
+    window = start(model)
+    window.machine.basic.enter("10 GOTO 10")
+    window.type("r\n")
+    window.run(60)
+    window.type("123")
+    window.tap("ESCAPE")
+    window.run_until(report, pictures=40)
+
+
+def test_a_long_last_press_does_not_rush_the_keys_before_it(start):
+    window = start("zx81")
+    window.type("p1100+11")
+    window.down("RETURN")
+    window.run_until("1111 ")
+
+
 def test_caps_lock_and_other_alphabets_do_not_interfere(start):
     window = start()
     window.type('p"')

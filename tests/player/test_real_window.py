@@ -9,8 +9,6 @@ import pytest
 from tests.outside import media, program
 from tests.player.desktop import RealWindow, x_server
 
-pytestmark = pytest.mark.xdist_group("x-server")
-
 
 @pytest.fixture(scope="module")
 def display():

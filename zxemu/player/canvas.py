@@ -25,9 +25,12 @@ def _font(size_pixels: int) -> pygame.font.Font:
 
 @functools.lru_cache(maxsize=1024)
 def _rendered(text: str, size_pixels: int, colour: Colour, wrap_pixels: int) -> pygame.Surface:
-    # A file name may hold characters that SDL refuses, such as lone surrogates.
-    drawable = "".join(c if c.isprintable() or c == "\n" else "?" for c in text)
-    return _font(size_pixels).render(drawable or " ", True, colour, wraplength=wrap_pixels)
+    return _font(size_pixels).render(printable(text) or " ", True, colour, wraplength=wrap_pixels)
+
+
+def printable(text: str) -> str:
+    """A file name may hold characters that SDL refuses, such as lone surrogates."""
+    return "".join(c if c.isprintable() or c == "\n" else "?" for c in text)
 
 
 def forget_fonts() -> None:

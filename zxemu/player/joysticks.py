@@ -7,13 +7,19 @@ from zxemu.player.settings import Settings
 _OPPOSITES = ({"left", "right"}, {"up", "down"})
 
 
-def steer(game: Game, settings: Settings, keys: set[str], pads: list[set[str]]) -> None:
-    """The keys and the first pad work the chosen stick, and the second pad works the other."""
-    fits = settings.joystick in kinds_for(game.machine._spec)
-    kind = settings.joystick if fits else game.own_joystick
-    if game.machine.joystick_kind != kind:
-        game.machine.joystick_kind = kind
-    chosen, other = keys.union(*pads[0::2]), set().union(*pads[1::2])
-    for port, held in ((settings.joystick_port, chosen), (3 - settings.joystick_port, other)):
-        impossible = [pair for pair in _OPPOSITES if pair <= held]  # some games crash on these
-        game.machine.joystick(port).set(*held.difference(*impossible))
+class Joysticks:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._applied: object = None
+
+    def steer(self, game: Game, keys: set[str], pads: list[set[str]]) -> None:
+        """The keys and the first pad work the chosen stick, and the second pad works the other."""
+        machine, wanted, port = game.machine, self._settings.joystick, self._settings.joystick_port
+        sticks = {port: keys.union(*pads[0::2]), 3 - port: set().union(*pads[1::2])}
+        if self._applied == (machine, wanted, sticks):
+            return
+        self._applied = machine, wanted, sticks
+        machine.joystick_kind = wanted if wanted in kinds_for(machine._spec) else game.own_joystick
+        for number, held in sticks.items():
+            impossible = [pair for pair in _OPPOSITES if pair <= held]  # as on a real stick
+            machine.joystick(number).set(*held.difference(*impossible))

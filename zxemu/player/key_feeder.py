@@ -23,7 +23,7 @@ _LONGEST_TYPED_FRAMES = 12  # a key that is held for longer is not being typed
 class _Press:
     chord: Chord
     is_typed: bool
-    began_frame: int
+    frames_waited: int = 0  # at the head of the queue
     frames_down: int = 0
 
 
@@ -48,10 +48,15 @@ class KeyFeeder:
     def is_typing_text(self) -> bool:
         return bool(self._typing) or any(isinstance(item, str) for item in self._queue)
 
+    def interrupt(self, source: Hashable, chord: Chord) -> None:
+        """Press at once, as BREAK must be, dropping the presses that wait for a busy ROM."""
+        self._queue = deque(item for item in self._queue if isinstance(item, _Release))
+        self.press(source, chord, is_typed=False)
+
     def press(self, source: Hashable, chord: Chord, *, is_typed: bool = True) -> None:
         """Hold a chord until `release` is called with the same source."""
         self.release(source)
-        self._held_on_host[source] = _Press(chord, is_typed, self._frame)
+        self._held_on_host[source] = _Press(chord, is_typed)
         self._queue.append(self._held_on_host[source])
 
     def release(self, source: Hashable) -> None:
@@ -82,10 +87,10 @@ class KeyFeeder:
             self._change_to(machine)
         self._frame += 1
         reader = key_reader(machine._hardware)
-        if reader.is_waiting:
-            self._rom_waited_frame = self._frame
-        elif reader.is_polled:
+        if reader.is_polled:
             self._program_polled_frame = self._frame
+        elif reader.is_waiting:
+            self._rom_waited_frame = self._frame
         if self._types_on():
             return
         while self._queue and not self._typing and self._take(self._queue[0], machine):
@@ -114,8 +119,9 @@ class KeyFeeder:
             if not self._lift(self._pressed) or self.keys_down:
                 return False
             self._typing = _typing(machine, item)
-        elif item.is_typed and self._rom_is_taking_keys():
+        elif item.is_typed and self._is_for_the_rom(item):
             if not self._lift(self._pressed) or self.keys_down or not machine.ready_for_key:
+                item.frames_waited += 1
                 return False
             self._pressed.append(item)
         elif (set(item.chord) - SHIFT_KEYS) & (self.keys_down - self._wanted()):
@@ -124,8 +130,9 @@ class KeyFeeder:
             self._pressed.append(item)
         return True
 
-    def _rom_is_taking_keys(self) -> bool:
-        held_frames = [self._frame - press.began_frame for press in self._held_on_host.values()]
+    def _is_for_the_rom(self, press: _Press) -> bool:
+        held = [each for each in (*self._pressed, press) if each in self._held_on_host.values()]
+        held_frames = [each.frames_down or each.frames_waited for each in held]
         last_poll = self._program_polled_frame
         return (
             max(held_frames, default=0) <= _LONGEST_TYPED_FRAMES

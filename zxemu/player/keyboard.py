@@ -19,7 +19,6 @@ _NAMED_KEYS = {
     pygame.KSCAN_KP_ENTER: "ENTER",
     pygame.KSCAN_BACKSPACE: "DELETE",
     pygame.KSCAN_DELETE: "DELETE",
-    pygame.KSCAN_ESCAPE: "BREAK",
     pygame.KSCAN_LEFT: "LEFT",
     pygame.KSCAN_RIGHT: "RIGHT",
     pygame.KSCAN_UP: "UP",
@@ -105,6 +104,8 @@ class Keyboard:
         elif code == pygame.KSCAN_ESCAPE and self.feeder.is_typing_text:
             self.feeder.cancel()
             self._messages.say("Typing stopped")
+        elif code == pygame.KSCAN_ESCAPE:
+            self.feeder.interrupt(code, self._session.machine.chord_for("BREAK"))
         elif event.mod & (pygame.KMOD_GUI | pygame.KMOD_ALT * (code == pygame.KSCAN_TAB)):
             return  # the desktop's shortcut
         elif chord := self._named_chord(code) or self._mode_chord(event):

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from zxemu.formats.recognising import format_named
 from zxemu.media import PROGRAMS
 from zxemu.models import MODELS
 from zxemu.player.messages import Messages
@@ -13,10 +14,7 @@ from zxemu.player.overlay import Menu, Overlay, Row
 from zxemu.player.session import Session
 from zxemu.player.settings import Settings, choices_of, label_of
 
-TAPE_SUFFIXES = (".tap", ".tzx", ".pzx", ".csw", ".wav", ".o", ".80", ".p", ".81", ".p81", ".zip")
-_PROGRAM_SUFFIXES = (
-    *TAPE_SUFFIXES, ".z80", ".sna", ".szx", ".zxstate", ".dck", ".scr", ".bas", ".b80", ".b81",
-)  # fmt: skip
+_ARCHIVE_SUFFIXES = (".zip", ".gz")
 _SETTINGS_SHOWN = (
     "keyboard", "arrows_as_joystick", "joystick", "joystick_port", "volume", "muted", "border",
     "scaling", "fullscreen", "scanlines", "steady_picture", "hurry_tapes",
@@ -28,7 +26,7 @@ Show = Callable[[Overlay], None]
 
 def program_menu(session: Session, show: Show, *, pauses: bool = True) -> Menu:
     def browse() -> None:
-        show(file_menu(Path(), _PROGRAM_SUFFIXES, session.open, show))
+        show(file_menu(Path(), session.open, show))
 
     rows = [
         Row(program.title, partial(session.open, program.name), program.credit)
@@ -39,21 +37,23 @@ def program_menu(session: Session, show: Show, *, pauses: bool = True) -> Menu:
     return Menu("Choose a program", lambda: rows, pauses=pauses)
 
 
-def file_menu(
-    folder: Path, suffixes: tuple[str, ...], choose: Callable[[Path], object], show: Show
-) -> Menu:
+def file_menu(folder: Path, choose: Callable[[Path], object], show: Show) -> Menu:
     def enter(other: Path) -> None:
-        show(file_menu(other, suffixes, choose, show))
+        show(file_menu(other, choose, show))
 
     folder = Path(os.path.realpath(folder))
     entries = _list_folder(folder)
     rows = [Row("..", partial(enter, folder.parent), "up one folder")]
     rows += [Row(f"{e.name}/", partial(enter, e)) for e in entries if os.path.isdir(e)]
-    files = [e for e in entries if e.suffix.lower() in suffixes and not os.path.isdir(e)]
+    files = [e for e in entries if _is_readable_kind(e) and not os.path.isdir(e)]
     rows += [Row(file.name, partial(choose, file)) for file in files]
     return Menu(
         str(folder), lambda: rows, "Arrows and Enter, or click. A letter jumps. Esc closes."
     )
+
+
+def _is_readable_kind(file: Path) -> bool:
+    return bool(format_named(file.name)) or file.suffix.lower() in _ARCHIVE_SUFFIXES
 
 
 def _list_folder(folder: Path) -> list[Path]:
@@ -124,9 +124,7 @@ class TapeMenu(Menu):
 
     def _browse(self) -> None:
         file = self._session.machine.tape.file
-        self._show(
-            file_menu(file.parent if file else Path(), TAPE_SUFFIXES, self.insert, self._show)
-        )
+        self._show(file_menu(file.parent if file else Path(), self.insert, self._show))
 
 
 def other_sides(file: Path | None) -> list[Path]:

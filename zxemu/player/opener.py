@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 
+from zxemu.errors import ZxError
 from zxemu.machine.machine import Machine
 from zxemu.player.picture import Pixels
 
@@ -19,8 +20,10 @@ class Opening:
         try:
             machine = make()
             preview(machine)
-        except Exception as error:
+        except ZxError as error:
             self.outcome.set_exception(error)
+        except Exception as error:  # a fault of ours must not end the game that is running
+            self.outcome.set_exception(ZxError(f"{self.title} could not be opened: {error!r}"))
         else:
             self.outcome.set_result(machine)
 

@@ -13,7 +13,7 @@ from zxemu.machine.machine import Frame, Machine
 from zxemu.player.canvas import forget_fonts
 from zxemu.player.controls import REWIND, TURBO, Controls
 from zxemu.player.gamepads import Gamepads
-from zxemu.player.joysticks import steer
+from zxemu.player.joysticks import Joysticks
 from zxemu.player.keyboard import Keyboard, with_text
 from zxemu.player.messages import Messages
 from zxemu.player.pacing import Pacer
@@ -40,6 +40,7 @@ class Player:
         self.frames_run = 0
         self.seconds_run = 0.0
         self._gamepads = Gamepads(messages)
+        self._joysticks = Joysticks(settings)
         self._pacer = Pacer(self.sound)
         self._has_quit = False
         self._drawn_at = self._polled_at = 0.0
@@ -69,7 +70,7 @@ class Player:
             self.draw()
 
     def handle_events(self) -> None:
-        for event in with_text(pygame.event.get()):
+        for event in with_text(self._take_events()):
             if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
                 self._has_quit = True
             if self.controls.overlay or event.type == pygame.WINDOWEXPOSED:
@@ -83,6 +84,13 @@ class Player:
         with self.messages.catching_trouble():
             if self.session.finish_opening():
                 self.controls.is_paused = False
+
+    def _take_events(self) -> list[pygame.Event]:
+        try:
+            return pygame.event.get()
+        except (SystemError, UnicodeError):  # how pygame fails on such a name
+            self.messages.trouble("The dropped file's name is not UTF-8. F6 can open it.")
+            return [pygame.Event(pygame.WINDOWFOCUSLOST)]  # a release may have been lost with it
 
     def _poll(self, reload: Callable[[], Machine | None]) -> None:
         if time.monotonic() - self._polled_at >= _RELOAD_POLL_SECONDS:
@@ -125,7 +133,7 @@ class Player:
         with self.messages.catching_trouble():
             self.keyboard.feeder.feed(self.session.machine)
         keys, pads = self.keyboard.take_directions(), self._gamepads.directions()
-        steer(self.session.game, self.settings, keys, pads)
+        self._joysticks.steer(self.session.game, keys, pads)
         frame = self.session.run_frame()
         self.frames_run += 1
         self.seconds_run += frame.tstates / self.session.machine.clock_hz

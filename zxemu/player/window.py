@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pygame
 
-from zxemu.player.canvas import ACCENT, BACKDROP, PANEL, SELECTED, TROUBLE, Canvas
+from zxemu.player.canvas import ACCENT, BACKDROP, PANEL, SELECTED, TROUBLE, Canvas, printable
 from zxemu.player.desktop import no_display
 from zxemu.player.messages import Message
 from zxemu.player.overlay import Overlay
@@ -22,6 +22,7 @@ class Window:
     def __init__(self, settings: Settings, image: Pixels) -> None:
         self._settings = settings
         self._is_fullscreen = False
+        self._caption = ""
         self._drawn: object = None
         self._natural_size = _natural_size(image, settings)
         try:
@@ -33,9 +34,9 @@ class Window:
         pygame.key.start_text_input()
 
     def set_caption(self, caption: str) -> None:
-        title = "".join(c if c.isprintable() else "?" for c in f"{caption} - zxemu")
-        if self._window.title != title:
-            self._window.title = title
+        if caption != self._caption:
+            self._caption = caption
+            self._window.title = f"{printable(caption)} - zxemu"
 
     def invalidate(self) -> None:
         self._drawn = None
@@ -64,11 +65,13 @@ class Window:
             return
         self._drawn = scene
         canvas = Canvas(surface)
-        surface.fill(BACKDROP if overlay and overlay.picture_box else "black")
         if overlay and overlay.picture_box:
+            surface.fill(BACKDROP)
             small = replace(self._settings, scaling="fit", scanlines=False)
             draw_picture(surface, canvas.pixels(overlay.picture_box), image, palette, small)
         else:
+            if surface.get_size() != _natural_size(image, self._settings):
+                surface.fill("black")
             draw_picture(surface, surface.get_rect(), image, palette, self._settings)
         if overlay:
             overlay.draw(canvas)
