@@ -31,6 +31,7 @@ def measure_pacing(player, seconds):
     player.run(seconds=SETTLING_SECONDS)
     underruns, emulated_from = player.sound.underruns, player.seconds_run
     wall_from, cpu_from = time.perf_counter(), time.process_time()
+    player.sound.longest_gap_seconds = 0
     buffered, changed = [], []
     before = None
 
@@ -47,6 +48,9 @@ def measure_pacing(player, seconds):
     report("Emulated time against real", f"{(player.seconds_run - emulated_from) / wall - 1:+.3%}")
     if player.sound.driver:
         report("Sound underruns", player.sound.underruns - underruns)
+        report(
+            "Longest gap between its requests", f"{player.sound.longest_gap_seconds * 1000:.1f} ms"
+        )
         report("Most sound buffered", f"{max(buffered) * 1000:.1f} ms")
     report("Share of one core", f"{(time.process_time() - cpu_from) / wall:.1%}")
     report("Frames with a new picture", f"{statistics.mean(changed):.0%}")

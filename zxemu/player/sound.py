@@ -22,6 +22,7 @@ class Sound:
         self.sample_rate = sample_rate
         self.driver = ""
         self.underruns = 0
+        self.longest_gap_seconds = 0.0  # between requests; a long one starves the device itself
         self._messages = messages
         self._queue = bytearray()  # the device's thread takes from the front; we add at the back
         self._is_flowing = False
@@ -92,7 +93,8 @@ class Sound:
 
     def _fill(self, _mixer: object, output: memoryview) -> None:
         """Called on the device's thread, with `output` full of silence."""
-        self._pulled_at = time.perf_counter()
+        before, self._pulled_at = self._pulled_at, time.perf_counter()
+        self.longest_gap_seconds = max(self.longest_gap_seconds, self._pulled_at - before)
         if not self._is_flowing and self._queued_seconds < self.buffer_seconds / 2:
             return
         chunk = self._queue[: len(output)]
