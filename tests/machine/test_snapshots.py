@@ -1,0 +1,69 @@
+"""Snapshots into running machines."""
+
+import json
+
+import pytest
+
+import zxemu
+from tests.blank import blank
+from tests.outside import media
+
+
+
+@pytest.mark.parametrize("model", ["128k", "plus3", "tc2048"])
+def test_a_48k_snapshot_runs_on_a_larger_model(zx, tmp_path, model):
+    zx.basic.execute("LET a=42")
+    zx.save(tmp_path / "a.z80")
+    larger = zxemu.open(tmp_path / "a.z80", model)
+    larger.basic.execute("PRINT a")
+    assert larger.screen.text().split()[0] == "42"
+
+
+def test_a_snapshot_for_a_larger_model_is_refused(zx, tmp_path):
+    blank("128k").save(tmp_path / "a.z80")
+    with pytest.raises(zxemu.FormatError, match=r"a\.z80: .*Use the model 128k"):
+        zx.load(tmp_path / "a.z80")
+
+
+def test_a_snapshot_has_not_run_but_shows_its_screen(zx, tmp_path):
+    zx.basic.execute("BORDER 2")
+    zx.save(tmp_path / "a.sna")
+    twin = zxemu.open(tmp_path / "a.sna")
+    assert twin.cpu.pc == zx.cpu.pc
+    assert list(twin.screen.pixels[0, 0]) == [0xC0, 0, 0]
+
+
+def test_parts_that_are_held_stay_valid(zx, tmp_path):
+    cpu, memory = zx.cpu, zx.memory
+    cpu.hl, memory[0x9000] = 1, 2
+    zx.save(tmp_path / "a.szx")
+    cpu.hl = memory[0x9000] = 0
+    zx.load(tmp_path / "a.szx")
+    assert (cpu.hl, memory[0x9000]) == (1, 2)
+
+
+@pytest.mark.parametrize("model", ["plus3", "zx81"])
+def test_any_damaged_value_is_refused_or_harmless(tmp_path, model):
+    zx, file = blank(model), tmp_path / "a.zxstate"
+    zx.run(frames=2)
+    zx.save(file)
+    state = json.loads(file.read_text())
+    refused = 0
+    for key in state["extras"]:
+        for value in (-(1 << 55), 1 << 55, 1 << 70, "x"):
+            file.write_text(json.dumps(state | {"extras": state["extras"] | {key: value}}))
+            before = zx.tstates
+            try:
+                zx.load(file)
+            except zxemu.FormatError:
+                assert zx.tstates == before
+                refused += 1
+            else:
+                assert len(list(zx.frames(2))) == 2
+    assert refused > 3 * len(state["extras"])
+
+
+def test_a_real_szx_runs():
+    zx = zxemu.open(media("spectrum/hardware-hustle.szx"))
+    zx.run(seconds=2)
+    assert zx.basic.listing().count("\n") == 10
