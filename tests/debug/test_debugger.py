@@ -184,3 +184,10 @@ def test_misuse_is_explained(zx, misuse):
     with pytest.raises(zxemu.UsageError):
         misuse(zx.debug)
     assert zx.debug.breakpoints == ()
+
+
+def test_a_stop_during_a_key_press_lets_the_key_go(zx):
+    with zx.debug.break_at(0x38), pytest.raises(Break) as stop:
+        zx.press("7")
+    zx.run(frames=10)
+    assert (stop.value.pc, zx.memory[0x5C08]) == (0x38, 0)  # LAST_K

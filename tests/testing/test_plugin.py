@@ -1,6 +1,9 @@
 """The plugin, tried on small suites as a user would write them."""
 
+import os
+
 import numpy as np
+import platformdirs
 import pytest
 from PIL import Image
 
@@ -9,16 +12,16 @@ from zxemu.testing import assert_picture, booted
 
 pytest_plugins = ["pytester"]
 
+# Found now, since pytester moves the home folder.
+CODE_CACHE = os.environ.get("ZXEMU_CACHE") or str(platformdirs.user_cache_path("zxemu") / "code")
+
 
 @pytest.fixture
-def suite(pytester):
+def suite(pytester, run_pytest):
     def run(source, *arguments):
         pytester.makepyfile(test_it="import pytest, zxemu\n" + source)
-        return pytester.runpytest_inprocess("-p", "no:hypothesispytest", *arguments)
+        return run_pytest(*arguments)
 
-    # pytester forgets the modules that a run imports, and numpy cannot be imported twice.
-    booted().save(pytester.path / "warm.szx")
-    booted().screen.save(pytester.path / "warm.png")
     return run
 
 
@@ -162,3 +165,44 @@ def test_unused_it_imports_nothing_heavy(pytester):
         "    assert not {'numpy', 'llvmlite', 'PIL', 'zxemu.models'} & set(sys.modules)"
     )
     pytester.runpytest_subprocess("-p", "no:hypothesispytest").assert_outcomes(passed=1)
+
+
+COVERED_SUITE = """
+@pytest.mark.parametrize("answer", ["1", "2"])
+def test_a(zx, answer):
+    zx.load("other.bas")
+    zx.basic.wait_for_report()
+    zx.load("game.bas")
+    zx.type(answer + "\\n")
+    zx.basic.wait_for_report()
+def test_b(zx):
+    assert zx.model == "48k" and 0
+"""
+
+
+def check_spread_over_workers(pytester):
+    (pytester.path / "game.bas").write_text("1 INPUT a: GO TO a*10\n10 STOP\n20 STOP\n30 STOP\n")
+    (pytester.path / "other.bas").write_text("30 CLS\n")
+    (pytester.path / "a.zx.toml").write_text(
+        'steps = [{ load = "game.bas" }, { type = "1\\n" }, { expect_report = 9 }]'
+    )
+    pytester.makepyfile(test_it="import pytest\n" + COVERED_SUITE)
+    result = pytester.runpytest_subprocess("-n2", "--zx-lcov=out/lcov.info")
+    result.assert_outcomes(passed=3, failed=1)
+    result.stdout.fnmatch_lines(["*1982 Sinclair*", "game.bas: 3 of 4 BASIC lines ran."])
+    assert (pytester.path / "out/lcov.info").read_text().replace("\n", " ") == (
+        "TN: SF:game.bas DA:1,3 DA:2,2 DA:3,1 DA:4,0 LF:4 LH:3 end_of_record "
+        "TN: SF:other.bas DA:1,2 LF:1 LH:1 end_of_record "
+    )
+
+
+def test_xdist_brings_back_reports_and_coverage(pytester, monkeypatch):
+    monkeypatch.setenv("ZXEMU_CACHE", CODE_CACHE)
+    check_spread_over_workers(pytester)
+
+
+@pytest.mark.slow
+def test_xdist_from_a_cold_cache(pytester, monkeypatch):
+    monkeypatch.setenv("ZXEMU_CACHE", str(pytester.path / "cold"))
+    check_spread_over_workers(pytester)
+    assert len(list((pytester.path / "cold").glob("*.bin"))) == 1

@@ -1,8 +1,8 @@
 """`zxemu run`."""
 
 import os
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -37,6 +37,7 @@ _TIME = click.FloatRange(min=0)
 @click.option("--printer", metavar="F", help="At the end, save the paper as .png or .txt.")
 @click.option("--record", metavar="F", help="Record the run as .wav or .gif.")
 @click.option("--save-to", metavar="F", help="Append what the machine SAVEs to this .tap or .tzx.")
+@click.option("--host-port", is_flag=True, help="Headless: OUT 199 prints, and OUT 207 exits.")
 def command(
     file: str | None,
     watch: bool,
@@ -53,6 +54,7 @@ def command(
     printer: str | None,
     record: str | None,
     save_to: str | None,
+    host_port: bool,
     **options: Any,
 ) -> None:
     """Run FILE: a tape, snapshot, cartridge, listing, or a name from `zxemu tapes`.
@@ -62,8 +64,8 @@ def command(
     """
     if seconds is not None and frames is not None:
         raise click.UsageError("Give --seconds or --frames, not both.")
-    if until is not None and not headless:
-        raise click.UsageError("--until needs --headless.")
+    if (until is not None or host_port) and not headless:
+        raise click.UsageError(f"{'--host-port' if host_port else '--until'} needs --headless.")
     if watch and (headless or file is None):
         raise click.UsageError("--watch needs a FILE and a window.")
     script = Script(typed.replace(r"\n", "\n"), until, timeout, seconds, frames)
@@ -84,7 +86,8 @@ def command(
     try:
         if headless:
             zx.tape.on_save = None if save_to else keep_saves
-            run_headless(zx, script, outputs.on_frame, is_loaded=file is not None)
+            with _serving_host_port(zx) if host_port else nullcontext():
+                run_headless(zx, script, outputs.on_frame, is_loaded=file is not None)
         else:
             zx = player.play(
                 zx,
@@ -100,6 +103,17 @@ def command(
             )
     finally:  # the screen after a timeout or an error report is the one most wanted
         outputs.write(zx)
+
+
+@contextmanager
+def _serving_host_port(zx: "Machine") -> Iterator[None]:
+    from zxemu.debug import GuestExit
+
+    zx.open_host_port().on_print = lambda text: click.echo(text, nl=False)
+    try:
+        yield
+    except GuestExit as guest_exit:
+        raise click.exceptions.Exit(guest_exit.exit_code) from None
 
 
 def _when_changed(file: str, start: Callable[[], "Machine"]) -> Callable[[], "Machine | None"]:

@@ -183,7 +183,7 @@ class Debugger:
 
     def _move(
         self,
-        failure: str,
+        failure: str | None,
         timeout: float,
         *,
         steps: int | None = None,
@@ -192,7 +192,7 @@ class Debugger:
         goals: Iterable[int] = (),
         is_onward: bool = False,
     ) -> Break | None:
-        """`is_onward` goes on with a move, so a breakpoint at PC counts."""
+        """With no `failure`, time may run out. With `is_onward`, a breakpoint at PC counts."""
         zx = self._zx
         deadline = zx.tstates + seconds_as_tstates(timeout, "timeout", zx.clock_hz)
         try:
@@ -203,7 +203,9 @@ class Debugger:
             return None
         except Break as stop:
             return stop
-        raise timeout_error(zx, failure, timeout)
+        if failure:
+            raise timeout_error(zx, failure, timeout)
+        return None
 
 
 def _access_marks(on: str) -> int:

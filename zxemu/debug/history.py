@@ -65,4 +65,4 @@ def _state(zx: "Machine") -> Array:
     """The record, without what only says when the core is to return."""
     z = zx._hardware.z.copy()
     z.deadline = z.frame_deadline = z.stop = 0
-    return z.buffer
+    return np.asarray(z.buffer)

@@ -31,7 +31,7 @@ class GuestExit(ZxError):
 
 class HostPort:
     def __init__(self, zx: "Machine") -> None:
-        self._zx = zx
+        self._zx, self._stops_machine = zx, True
         self.data = bytearray()  # every byte that was printed
         self.exit_code: int | None = None
         self.on_print: Callable[[str], object] | None = None
@@ -51,8 +51,9 @@ class HostPort:
 
     def _receive(self, port: int, value: int) -> GuestExit | None:
         if port & 0xFF == EXIT_PORT:
-            self.exit_code = value
-            return GuestExit(value)
+            if self._stops_machine or self.exit_code is None:
+                self.exit_code = value
+            return GuestExit(value) if self._stops_machine else None
         self.data.append(value)
         if self.on_print and self.data[-2:] != bytes([_CR, _LF]):
             self.on_print("\n" if value == _CR else chr(value))

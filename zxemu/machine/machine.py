@@ -1,6 +1,6 @@
 """`zxemu.Machine`: one emulated computer. The window, tests and benchmarks all drive this."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
@@ -349,8 +349,12 @@ class Machine:
         return Frame(hardware.picture(), hardware.sound(), tstates, hardware.is_synced)
 
     def _run_frames_of(self, steps: Iterable[None]) -> None:
-        for _ in steps:
-            runner.run(self, frame_deadline=self.frame_count + 1)
+        try:
+            for _ in steps:
+                runner.run(self, frame_deadline=self.frame_count + 1)
+        finally:  # after a breakpoint, let the keys go now rather than when it is collected
+            if isinstance(steps, Generator):
+                steps.close()
 
     def _run_to(self, addresses: Iterable[int], timeout_seconds: float) -> int | None:
         """Run until PC next comes to one of the addresses, and return it; None at the timeout."""

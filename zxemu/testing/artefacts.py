@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from zxemu.machine.machine import Machine
 
 DEFAULT_FOLDER = "zx-artefacts"
+SCENARIO_SUFFIX = ".zx.toml"
 
 _LONGEST_NAME = 80
 

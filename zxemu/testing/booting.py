@@ -37,3 +37,8 @@ def model_names(names: Iterable[str]) -> list[str]:
     for name in (part.strip() for each in names for part in str(each).split(",")):
         found += MODELS if name.lower() == "all" else [find_model(name).name]
     return list(dict.fromkeys(found))
+
+
+def models_to_run(own: list[str], chosen: list[str]) -> list[str]:
+    """The command line's choice narrows a test's own models, or stands in if it has none."""
+    return [model for model in own if model in chosen or not chosen] if own else chosen

@@ -62,7 +62,8 @@ def check_picture(
         path = folder / f"{name}.{kind.lower()}.png"
         write_png(path, pixels)
         problem += f"\n{kind}: {shown_path(path)}"
-    raise AssertionError(f"{problem}\nIf the actual picture is right, store it with --zx-update.")
+    cure = "If it is right, store it: pytest --zx-update, or zxemu test --update."
+    raise AssertionError(f"{problem}\n{cure}")
 
 
 def _paper_position(zx: "Machine") -> tuple[int, int, int]:

@@ -10,15 +10,15 @@ import pytest
 
 from zxemu.errors import MissingRom, UsageError
 from zxemu.files import FilePath
-from zxemu.testing.artefacts import DEFAULT_FOLDER, failure_report, file_name
-from zxemu.testing.booting import DEFAULT_MODEL, booted, model_names
+from zxemu.testing.artefacts import DEFAULT_FOLDER, SCENARIO_SUFFIX, failure_report, file_name
+from zxemu.testing.booting import DEFAULT_MODEL, booted, model_names, models_to_run
 from zxemu.testing.pictures import check_picture
+from zxemu.testing.session import CHOSEN_MODELS, LEFT_OUT, LcovWriter, artefact_folder, cover
 
 if TYPE_CHECKING:
     from zxemu.machine.machine import Machine
 
 _MOST_MACHINES_REPORTED = 3
-_CHOSEN_MODELS = pytest.StashKey[list[str]]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -38,6 +38,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         metavar="DIR",
         help=f"Where failures leave screenshots and snapshots. Default: {DEFAULT_FOLDER}.",
     )
+    group.addoption(
+        "--zx-lcov", metavar="FILE", help="Write the coverage of the BASIC listings that ran."
+    )
     parser.addini(
         "zx_missing_rom", "What a test does without its ROM: fail or skip.", default="fail"
     )
@@ -48,29 +51,36 @@ def pytest_configure(config: pytest.Config) -> None:
         "markers",
         "zx_models(*models, **options): run the test on each model, with zxemu.Machine's options.",
     )
+    if file := config.getoption("--zx-lcov"):
+        config.pluginmanager.register(LcovWriter(config.invocation_params.dir / file))
     if config.getini("zx_missing_rom") not in ("fail", "skip"):
         raise pytest.UsageError("zx_missing_rom must be fail or skip.")
     try:
         names = config.getoption("--zx-model")
-        config.stash[_CHOSEN_MODELS] = model_names(names) if names else []
+        config.stash[CHOSEN_MODELS] = model_names(names) if names else []
     except UsageError as error:
         raise pytest.UsageError(f"--zx-model: {error}") from None
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     marker = metafunc.definition.get_closest_marker("zx_models")
-    chosen = metafunc.config.stash[_CHOSEN_MODELS]
+    chosen = metafunc.config.stash[CHOSEN_MODELS]
     if "zx_model" not in metafunc.fixturenames or not (chosen or (marker and marker.args)):
         return
     try:
-        models = model_names(marker.args) if marker and marker.args else chosen
+        own = model_names(marker.args if marker else ())
     except UsageError as error:
         raise pytest.fail.Exception(f"{metafunc.definition.name}: {error}", False) from None
-    cases: list[Any] = [model for model in models if model in chosen or not chosen]
-    left_out = pytest.mark.skip(reason="--zx-model names none of this test's models")
-    metafunc.parametrize(
-        "zx_model", cases or [pytest.param(models[0], marks=left_out)], indirect=True
-    )
+    cases: list[Any] = models_to_run(own, chosen) or [pytest.param(own[0], marks=LEFT_OUT)]
+    metafunc.parametrize("zx_model", cases, indirect=True)
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    if not file_path.name.lower().endswith(SCENARIO_SUFFIX):
+        return None
+    from zxemu.testing.scenario_items import ScenarioFile
+
+    return ScenarioFile.from_parent(parent, path=file_path)
 
 
 @pytest.fixture
@@ -83,7 +93,9 @@ def zx_model(request: pytest.FixtureRequest) -> str:
 def zx(request: pytest.FixtureRequest, zx_model: str) -> "Machine":
     """A machine of its own for this test, at the ROM's prompt."""
     marker = request.node.get_closest_marker("zx_models")
-    return booted(zx_model, **(marker.kwargs if marker else {}))
+    machine = booted(zx_model, **(marker.kwargs if marker else {}))
+    cover(request.node, machine)
+    return machine
 
 
 @pytest.fixture
@@ -106,11 +118,6 @@ def zx_picture(request: pytest.FixtureRequest) -> Callable[..., None]:
         check_picture(zx, request.path.parent / file, border, update, folder, name + suffix)
 
     return check
-
-
-def artefact_folder(config: pytest.Config) -> Path:
-    chosen = config.getoption("--zx-artefacts")
-    return config.invocation_params.dir / chosen if chosen else config.rootpath / DEFAULT_FOLDER
 
 
 @pytest.hookimpl(wrapper=True)
@@ -145,7 +152,7 @@ def _add_machines(item: pytest.Item, error: BaseException, report: pytest.TestRe
         if add_section := getattr(report.longrepr, "addsection", None):
             add_section(f"zxemu: {variable}", text)
         else:
-            report.sections.append((f"zxemu: {variable}", text))
+            report.longrepr = f"{report.longrepr}\n{text}"
 
 
 def _machines_involved(item: pytest.Item, error: BaseException) -> list[tuple[str, "Machine"]]:

@@ -1,0 +1,71 @@
+"""The coverage of the BASIC listings that tests load, summed over a whole suite."""
+
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from zxemu.errors import FormatError, ZxWarning
+from zxemu.files import write_file
+from zxemu.testing.artefacts import make_folder, shown_path
+
+if TYPE_CHECKING:
+    from zxemu.machine.machine import Machine
+
+
+class Coverage:
+    def __init__(self) -> None:
+        self.records: list[tuple[str, int, int]] = []  # a file, one of its rows, and its runs
+
+    def follow(self, zx: "Machine") -> Callable[[], None]:
+        """Count for whichever listing is in the deck, until the returned function is called."""
+        profile = zx.debug.profile()
+        in_deck: Path | None = None
+        file: Path | None = None  # the same, safe from a change of the current folder
+
+        def finish() -> None:
+            profile.stop()
+            if file and _is_listing(file, zx.model):
+                self.records += [(str(file), *row) for row in profile._rows_run(file).items()]
+
+        def notice_new_tape(_zx: "Machine") -> None:
+            nonlocal profile, in_deck, file
+            if zx.tape.file != in_deck:
+                finish()
+                profile, in_deck = zx.debug.profile(), zx.tape.file
+                file = in_deck.resolve() if in_deck else None
+
+        zx._after_frame = notice_new_tape
+        return finish
+
+    def save(self, file: Path) -> None:
+        from zxemu.debug.coverage import lcov
+
+        make_folder(file.parent)
+        write_file(file, "".join(lcov(*each) for each in self._by_file().items()).encode())
+
+    def summary(self) -> str:
+        rows = [
+            f"{file}: {sum(map(bool, runs.values()))} of {len(runs)} BASIC lines ran."
+            for file, runs in self._by_file().items()
+        ]
+        return "\n".join(rows) or "No BASIC listing was loaded, so there is no coverage."
+
+    def _by_file(self) -> dict[str, Counter[int]]:
+        files: dict[str, Counter[int]] = defaultdict(Counter)
+        for file, row, runs in sorted(self.records):
+            files[file][row] += runs
+        return {shown_path(Path(file)): rows for file, rows in files.items()}
+
+
+def _is_listing(file: Path, model: str) -> bool:
+    from zxemu.formats.content import Listing
+    from zxemu.formats.reading import read
+
+    try:
+        with warnings.catch_warnings(action="ignore", category=ZxWarning):
+            content = read(file, model).content
+        return isinstance(content, Listing) and content.data == file.read_bytes()  # not packed
+    except (FormatError, OSError):  # the test has removed it
+        return False

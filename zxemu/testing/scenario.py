@@ -1,0 +1,230 @@
+"""Doing a scenario's steps."""
+
+import math
+import os
+import re
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import zxemu
+from zxemu.errors import BasicError, FormatError, MissingRom, Timeout, ZxError, ZxWarning
+from zxemu.testing.artefacts import make_folder
+from zxemu.testing.booting import DEFAULT_MODEL, booted
+from zxemu.testing.pictures import check_picture
+from zxemu.testing.scenario_file import Scenario, as_list
+
+if TYPE_CHECKING:
+    from zxemu.machine.machine import Machine
+
+_WAIT_SECONDS, _EXPECT_SECONDS = 60, 5
+_BASIC_PRECISION = 1e-8  # of its 32-bit mantissas, after a few operations
+
+
+class StepFailed(ZxError):
+    """The program did not do what a step expects."""
+
+    exit_code = 1
+
+
+@dataclass(frozen=True)
+class Pictures:
+    """What to do about pictures, and where those of a failure go."""
+
+    update: bool
+    folder: Path
+    name: str
+
+
+def start_machine(scenario: Scenario, model: str | None) -> "Machine":
+    """With no model, the first file that the scenario loads chooses one."""
+    options = dict(scenario.options)
+    if "rom" in options:
+        options["rom"] = _beside(scenario, options["rom"])
+    load = next((step for step in scenario.steps if step.action == "load"), None)
+    place = str(scenario.file)
+    try:
+        if model is None and load:
+            place = load.place
+            with warnings.catch_warnings(action="ignore", category=ZxWarning):  # the step warns
+                model = zxemu.open(_program(scenario, load.value), **options).model
+        return booted(model or DEFAULT_MODEL, **options)
+    except MissingRom:
+        raise
+    except ZxError as error:
+        raise FormatError(f"{place}: {error}") from None
+
+
+def follow(scenario: Scenario, zx: "Machine", pictures: Pictures) -> None:
+    """Raises StepFailed if the program is wrong, and FormatError if the scenario is."""
+    actions = _Actions(scenario, zx, pictures)
+    for step in scenario.steps:
+        try:
+            getattr(actions, step.action)(step.value, **step.modifiers)
+        except (AssertionError, BasicError, Timeout) as error:
+            raise StepFailed(f"{step.place}: {error}") from None
+        except ZxError as error:
+            raise FormatError(f"{step.place}: {error}") from None
+
+
+def _beside(scenario: Scenario, name: str) -> Path:
+    return scenario.file.parent / name.replace("\\", "/")
+
+
+def _program(scenario: Scenario, name: str) -> str | Path:
+    """A file beside the scenario, or else a catalogue program."""
+    from zxemu.media import PROGRAMS
+
+    path = _beside(scenario, name)
+    is_in_catalogue = any(name.lower() == program.name for program in PROGRAMS)
+    return (
+        name
+        if is_in_catalogue and (os.path.isdir(path) or not os.path.exists(path))
+        else path.absolute()
+    )
+
+
+class _Actions:
+    """A method for each kind of step, which takes the step's value and its modifiers."""
+
+    def __init__(self, scenario: Scenario, zx: "Machine", pictures: Pictures) -> None:
+        self._scenario, self._zx, self._pictures = scenario, zx, pictures
+        if any(step.action in ("expect_output", "expect_exit") for step in scenario.steps):
+            zx.open_host_port()._stops_machine = False  # whichever step the guest exits in
+
+    def load(self, name: str, autorun: bool = True) -> None:
+        self._zx.load(_program(self._scenario, name), autorun=autorun)
+
+    def type(self, text: str) -> None:
+        self._zx.type(text)
+
+    def press(self, keys: Any, frames: int | None = None, times: int = 1) -> None:
+        for _ in range(times):
+            self._zx.press(*map(str, as_list(keys)), frames=frames)
+
+    def hold(self, keys: Any) -> None:
+        self._zx.release_keys()
+        self._zx.key_down(*map(str, as_list(keys)))
+
+    def joystick(self, directions: Any, stick: int = 1) -> None:
+        self._zx.joystick(stick).set(*as_list(directions))
+
+    def enter(self, lines: str, timeout: float = _WAIT_SECONDS) -> None:
+        self._zx.basic.enter(lines, timeout)
+
+    def execute(self, lines: str, timeout: float = _WAIT_SECONDS) -> None:
+        self._zx.basic.execute(lines, timeout)
+
+    def poke(self, values: Any, address: int) -> None:
+        self._zx.memory[address : address + len(as_list(values))] = as_list(values)
+
+    def wait(self, text_or_seconds: str | float, timeout: float = _WAIT_SECONDS) -> None:
+        if isinstance(text_or_seconds, str):
+            self._zx.run_until(text=text_or_seconds, timeout=timeout)
+        else:
+            self._zx.run(seconds=text_or_seconds)
+
+    def wait_frames(self, frames: int) -> None:
+        self._zx.run(frames=frames)
+
+    def screenshot(self, name: str) -> None:
+        file = self._picture_file(name)
+        make_folder(file.parent)
+        self._zx.screen.save(file)
+
+    def expect_picture(self, name: str, border: bool = True) -> None:
+        file, pictures = self._picture_file(name), self._pictures
+        artefact_name = f"{pictures.name}-{file.stem}"
+        check_picture(self._zx, file, border, pictures.update, pictures.folder, artefact_name)
+
+    def expect(
+        self,
+        text: str,
+        row: int | None = None,
+        column: int | None = None,
+        timeout: float = _EXPECT_SECONDS,
+    ) -> None:
+        def problem() -> str | None:
+            screen = self._zx.screen.text()
+            rows = screen.split("\n") if row is None else [screen.split("\n")[row]]
+            if column is None and text in "\n".join(rows):
+                return None
+            if column is not None and any(each.startswith(text, column) for each in rows):
+                return None
+            if row is not None:
+                return f"row {row} is {rows[0].rstrip()!r}"
+            return f"{text!r} is not " + ("on the screen" if column is None else "in that column")
+
+        self._retry(problem, timeout)
+
+    def expect_absent(self, text: str, timeout: float = _EXPECT_SECONDS) -> None:
+        problem = f"{text!r} is still on the screen"
+        self._retry(lambda: problem if text in self._zx.screen.text() else None, timeout)
+
+    def expect_pattern(self, pattern: str, timeout: float = _EXPECT_SECONDS) -> None:
+        search, problem = re.compile(pattern, re.MULTILINE).search, "nothing on the screen matches"
+        self._retry(lambda: None if search(self._zx.screen.text()) else problem, timeout)
+
+    def expect_variables(self, wanted: dict[str, Any], timeout: float = _EXPECT_SECONDS) -> None:
+        def problem() -> str | None:
+            found = self._zx.basic.variables
+            return " and ".join(
+                f"{name} is {found[name]!r}, not {value!r}"
+                if name in found
+                else f"there is no variable {name}"
+                for name, value in wanted.items()
+                if not _are_equal(found.get(name), value)
+            )
+
+        self._retry(problem, timeout)
+
+    def expect_memory(self, values: Any, address: int, timeout: float = _EXPECT_SECONDS) -> None:
+        def problem() -> str | None:
+            found = list(self._zx.memory[address : address + len(as_list(values))])
+            return None if found == as_list(values) else f"the memory holds {found}"
+
+        self._retry(problem, timeout)
+
+    def expect_report(self, code: str | int, timeout: float = _WAIT_SECONDS) -> None:
+        report: Any
+        try:
+            report = self._zx.basic.wait_for_report(timeout)
+        except BasicError as error:
+            report = error
+        if report.code != str(code):
+            raise AssertionError(str(BasicError(report.code, report.message, report.line)) + ".")
+
+    def expect_printer(self, text: str, timeout: float = _EXPECT_SECONDS) -> None:
+        self._expect_within(text, "the paper", self._zx.printer.text, timeout)
+
+    def expect_output(self, text: str, timeout: float = _EXPECT_SECONDS) -> None:
+        self._expect_within(text, "the output", lambda: self._zx.open_host_port().text, timeout)
+
+    def expect_exit(self, code: int, timeout: float = _WAIT_SECONDS) -> None:
+        host = self._zx.open_host_port()
+        self._retry(lambda: "it has not exited" if host.exit_code is None else None, timeout)
+        if host.exit_code != code:
+            raise AssertionError(f"it exited with code {host.exit_code}.\n{host.text}".rstrip())
+
+    def _expect_within(self, text: str, what: str, read: Callable[[], str], timeout: float) -> None:
+        self._retry(lambda: None if text in read() else f"{what} is {read()[-500:]!r}", timeout)
+
+    def _retry(self, problem: Callable[[], str | None], timeout: float) -> None:
+        try:
+            self._zx.run_until(lambda: not problem(), timeout=timeout)
+        except Timeout:
+            raise AssertionError(f"after {timeout:g} emulated seconds, {problem()}.") from None
+
+    def _picture_file(self, name: str) -> Path:
+        self._zx.run(frames=2)  # so that the last whole frame shows what the steps have done
+        return _beside(self._scenario, name.replace("{model}", self._zx.model))
+
+
+def _are_equal(found: Any, wanted: Any) -> bool:
+    if isinstance(found, list) and isinstance(wanted, list):
+        return len(found) == len(wanted) and all(map(_are_equal, found, wanted))
+    if isinstance(found, int | float) and isinstance(wanted, float):
+        return math.isclose(found, wanted, rel_tol=_BASIC_PRECISION)
+    return bool(found == wanted)
