@@ -28,8 +28,9 @@ def start(zx, source, origin=0x8000, **registers):
     """Put the code in memory and point the CPU at it, with interrupts off."""
     code = assemble(source, origin)
     zx.memory[origin : origin + len(code)] = code
+    cpu = getattr(zx, "cpu", zx)  # a bare Z80 is its own
     for name, value in {"pc": origin, "iff1": 0, "iff2": 0, "halted": 0, **registers}.items():
-        setattr(zx.cpu, name, value)
+        setattr(cpu, name, value)
 
 
 def execute(zx, source, origin=0x8000, at=None, **registers):

@@ -69,7 +69,8 @@ def through_a_file(zx, folder):
 @given(
     cuts=st.lists(
         st.tuples(
-            st.integers(0, 150_000), st.sampled_from(["step", "frame", "until", "fork", "pickle", "file"])
+            st.integers(0, 150_000),
+            st.sampled_from(["step", "frame", "until", "fork", "pickle", "file"]),
         ),
         min_size=3,
         max_size=6,
@@ -90,14 +91,20 @@ def test_cuts_and_copies_change_nothing(model, tape, tmp_path, cuts):
         elif action == "fork":
             zx = zx.fork()
         else:
-            zx = pickle.loads(pickle.dumps(zx)) if action == "pickle" else through_a_file(zx, tmp_path)
+            zx = (
+                pickle.loads(pickle.dumps(zx))
+                if action == "pickle"
+                else through_a_file(zx, tmp_path)
+            )
     zx.run(tstates=end - zx.tstates)
     assert outcome(zx) == outcome(whole)
 
 
 @pytest.mark.zx_models(*MODELS)
 def test_save_load_and_run_equals_an_uninterrupted_run(zx, tmp_path):
-    zx.basic.enter("10 FOR I=1 TO 9999\n20 PRINT RND" + "(9)" * (zx.model == "zx80") + ";\n30 NEXT I\nRUN")
+    zx.basic.enter(
+        "10 FOR I=1 TO 9999\n20 PRINT RND" + "(9)" * (zx.model == "zx80") + ";\n30 NEXT I\nRUN"
+    )
     zx.run(tstates=123_457)
     file = tmp_path / ("state.szx" if MODELS[zx.model].ula else "state.zxstate")
     zx.save(file)

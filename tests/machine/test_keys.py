@@ -16,7 +16,9 @@ HALF_ROWS += ["0 9 8 7 6", "P O I U Y", "ENTER L K J H", "SPACE SYM M N B"]
 
 def held(zx):
     rows = ((keys, read_port(zx, 0xFFFE ^ 0x100 << row)) for row, keys in enumerate(HALF_ROWS))
-    return {key for keys, bits in rows for bit, key in enumerate(keys.split()) if not bits >> bit & 1}
+    return {
+        key for keys, bits in rows for bit, key in enumerate(keys.split()) if not bits >> bit & 1
+    }
 
 
 def test_every_key_has_its_place():
@@ -29,7 +31,14 @@ def test_every_key_has_its_place():
 
 @pytest.mark.parametrize(
     ("name", "keys"),
-    [("LEFT", "CAPS 5"), ("UP", "CAPS 7"), ("DELETE", "CAPS 0"), ("BREAK", "CAPS SPACE"), ("SHIFT", "CAPS"), ('"', "SYM P")],
+    [
+        ("LEFT", "CAPS 5"),
+        ("UP", "CAPS 7"),
+        ("DELETE", "CAPS 0"),
+        ("BREAK", "CAPS SPACE"),
+        ("SHIFT", "CAPS"),
+        ('"', "SYM P"),
+    ],
 )
 def test_named_chords(name, keys):
     zx = blank("48k")
@@ -67,7 +76,9 @@ def test_typing_waits_while_the_rom_computes(zx):
     assert zx.basic.variables["a$"] == text
 
 
-@pytest.mark.parametrize(("model", "keys"), [("48k", "p"), ("ts2068", "p"), ("zx80", "o"), ("zx81", "p")])
+@pytest.mark.parametrize(
+    ("model", "keys"), [("48k", "p"), ("ts2068", "p"), ("zx80", "o"), ("zx81", "p")]
+)
 def test_typing_from_power_on(model, keys):
     zx = zxemu.Machine(model)
     zx.type(keys + "111*7\n")
@@ -100,7 +111,8 @@ def test_kempston():
 
 
 @pytest.mark.parametrize(
-    ("kind", "number", "keys"), [("sinclair", 1, "67890"), ("sinclair", 2, "12345"), ("cursor", 1, "58670")]
+    ("kind", "number", "keys"),
+    [("sinclair", 1, "67890"), ("sinclair", 2, "12345"), ("cursor", 1, "58670")],
 )
 def test_sticks_that_are_keys(kind, number, keys):
     zx = blank("48k", joystick=kind)

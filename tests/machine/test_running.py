@@ -19,7 +19,14 @@ def looping():
 
 @pytest.mark.parametrize(
     ("spelling", "name"),
-    [("48", "48k"), ("48K", "48k"), ("+2", "plus2"), ("+2A", "plus2a"), ("+3", "plus3"), ("TS1000", "zx81")],
+    [
+        ("48", "48k"),
+        ("48K", "48k"),
+        ("+2", "plus2"),
+        ("+2A", "plus2a"),
+        ("+3", "plus3"),
+        ("TS1000", "zx81"),
+    ],
 )
 def test_model_spellings(spelling, name):
     assert zxemu.Machine(spelling).model == name
@@ -63,7 +70,12 @@ def test_a_run_needs_one_sensible_length(looping, arguments):
 
 def test_setting_the_frame_position_takes_no_time(looping):
     looping.frame_tstates = 69880
-    assert (looping.step(), looping.step(), looping.tstates, looping.frame_tstates) == (6, 10, 16, 8)
+    assert (looping.step(), looping.step(), looping.tstates, looping.frame_tstates) == (
+        6,
+        10,
+        16,
+        8,
+    )
 
 
 def test_run_until_pc_finds_its_next_visit(looping):

@@ -75,14 +75,17 @@ def test_lprint_and_copy(zx, tmp_path):
     assert zx.printer.text().rstrip().split("\n") == ["FIRST 12", "", "END".rjust(32)]
     zx.printer.save(tmp_path / "paper.png")
     paper = ~np.asarray(Image.open(tmp_path / "paper.png"))
-    np.testing.assert_array_equal(paper[8:184], zx.screen.pixels[-296 + 48 if zx.model != "ts2068" else 24 :, 48:304, 0][:176] == 0)
+    np.testing.assert_array_equal(
+        paper[8:184],
+        zx.screen.pixels[-296 + 48 if zx.model != "ts2068" else 24 :, 48:304, 0][:176] == 0,
+    )
 
 
 @pytest.mark.zx_models("128k")
 def test_a_128k_prints_in_48_basic(zx):
     zx.basic.execute("SPECTRUM")
-    zx.basic.execute('LPRINT "48"')
-    assert zx.printer.text() == "48"
+    zx.basic.execute('LPRINT: LPRINT "48"')  # at first the buffer holds the paging routines
+    assert zx.printer.text().split("\n")[1] == "48"
 
 
 def test_the_printer_at_its_port():
@@ -101,7 +104,8 @@ def test_the_printer_at_its_port():
 
 
 @pytest.mark.parametrize(
-    ("model", "options", "port"), [("48k", {"printer": False}, 0xFB), ("plus3", {}, 0xFB), ("ts2068", {}, 0x7B)]
+    ("model", "options", "port"),
+    [("48k", {"printer": False}, 0xFB), ("plus3", {}, 0xFB), ("ts2068", {}, 0x7B)],
 )
 def test_where_no_printer_answers(model, options, port):
     assert read_port(blank(model, **options), port, at=0) == 0xFF

@@ -9,7 +9,6 @@ from tests.blank import blank
 from tests.outside import media
 
 
-
 @pytest.mark.parametrize("model", ["128k", "plus3", "tc2048"])
 def test_a_48k_snapshot_runs_on_a_larger_model(zx, tmp_path, model):
     zx.basic.execute("LET a=42")

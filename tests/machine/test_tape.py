@@ -43,7 +43,10 @@ def test_without_autorun_it_only_loads(tmp_path, model):
     (tmp_path / "a.bas").write_text("10 LET A=1\n")
     zx = zxemu.open(tmp_path / "a.bas", model, autorun=False)
     zx.run(seconds=10)
-    assert (zx.basic.listing().upper().split(), dict(zx.basic.variables)) == (["10", "LET", "A=1"], {})
+    assert (zx.basic.listing().upper().split(), dict(zx.basic.variables)) == (
+        ["10", "LET", "A=1"],
+        {},
+    )
 
 
 @both_speeds
@@ -90,14 +93,16 @@ def test_the_trap_does_what_the_rom_does(zx, tmp_path, data, registers):
         each.tape.insert(write_tape(tmp_path / "a.tap", [DataBlock(data)]))
         each.call(LD_BYTES, **{"a": 0xFF, "f": 1, "ix": 0x9000, "de": 200, **registers})
         cpu = each.cpu
-        results.append((cpu.f & 1, cpu.ix, cpu.de, each.memory[0x3F00:0x4100], each.memory[0x9000:0x9200]))
+        results.append(
+            (cpu.f & 1, cpu.ix, cpu.de, each.memory[0x3F00:0x4100], each.memory[0x9000:0x9200])
+        )
     assert results[0] == results[1]
 
 
 def test_the_deck_starts_for_a_loader_and_stops_between_loads(zx, tmp_path):
     zx.fast_load = False
     zx.tape.insert(write_tape(tmp_path / "a.tap", [*code_file(), *code_file(0x9000)]))
-    zx.basic.execute('FOR i=1 TO 200: LET a$=INKEY$: NEXT i')
+    zx.basic.execute("FOR i=1 TO 200: LET a$=INKEY$: NEXT i")
     assert zx.tape.progress == 0
     zx.basic.execute('LOAD ""CODE')
     zx.run(seconds=30)
@@ -144,7 +149,11 @@ def test_controls(zx, tmp_path):
 
 def test_pulses_reach_the_port_at_their_time(zx, tmp_path):
     zx.tape.insert(write_tape(tmp_path / "a.tap", [DataBlock(GOOD)]))
-    start(zx, "loop: IN A,($FE) | XOR C | AND $40 | JR Z,{loop} | LD A,C | CPL | LD C,A | INC HL | JR {loop}", hl=0)
+    start(
+        zx,
+        "loop: IN A,($FE) | XOR C | AND $40 | JR Z,{loop} | LD A,C | CPL | LD C,A | INC HL | JR {loop}",
+        hl=0,
+    )
     zx.tape.play()
     zx.run(tstates=3000 * 2168)
     assert zx.cpu.hl == pytest.approx(3000, abs=1)
@@ -159,7 +168,7 @@ def test_what_is_saved_loads_again(zx, tmp_path, fast_load):
     prefix = 'SAVE "t:": ' if zx.model == "plus3" else ""
     zx.basic.enter(prefix + ("SAVE" if zx.model == "zx80" else 'SAVE "X"'))
     if MODELS[zx.model].ula:
-        zx.type(" ")
+        zx.type("\n")
     zx.run_until(lambda: zx.tape.saved)
     zx.basic.wait_for_prompt()
     (saved,) = zx.tape.saved

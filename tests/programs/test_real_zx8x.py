@@ -22,9 +22,7 @@ def steady_spells(zx, frame_count):
 
 
 def test_the_amazing_active_display_holds_each_picture_for_its_time(zx):
-    # It pokes its routine just above its strings. Only RUN clears the saved ones out of the way.
-    zx.load(media("zx80/amazing-active-display.o"), autorun=False)
-    zx.basic.enter("RUN")
+    zx.load(media("zx80/amazing-active-display.o"))
     texts, lengths, counts = zip(*steady_spells(zx, 690), strict=True)
     assert [" ".join(text.split()) for text in texts] == [
         "THE",

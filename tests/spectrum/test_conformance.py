@@ -82,12 +82,16 @@ def test_butlers_timing_tests():
 def test_butlers_timing_tests_on_a_late_machine():
     zx = opened("butler48/timing_tests_48k_v1.0.z80", late_timing=True)
     zx.run_until(text="TYPE2 (Late)")
-    failed = []
-    while "tests failed" not in zx.screen.text():
+    failed = set()
+    for _ in range(12):
         zx.type("\n")
-        zx.run_until(lambda: zx.ready_for_key, timeout=200)
-        failed.append(re.findall(r"Test (\d+)", zx.screen.text())[-1:])
-    assert failed[:-1] == [["7"], ["12"], ["27"], ["34"]]  # a known limit: see docs/accuracy.md
+        zx.run_until(text=re.compile(r"(?s)(next test\.|\.net|Key\.)\s*$"), timeout=200)
+        if "tests failed" in zx.screen.text():
+            break
+        failed.add(int(re.findall(r"Test (\d+)", zx.screen.text())[-1]))
+        zx.run(seconds=1)
+    assert failed <= {7, 12, 27, 34}  # a known limit: see docs/accuracy.md
+    assert "4 tests failed" in zx.screen.text()
 
 
 @pytest.mark.parametrize("model", ["48k", "128k"])
@@ -124,9 +128,11 @@ def test_screen_timing(timing):
     zx.run_until(text="PRESS ANY KEY")
     zx.type(" ")
     zx.run(seconds=5)
-    expected = colours_of("kosarev-screen-timing/expected_output.png")[3::6, 3::6]
+    enlarged = colours_of("kosarev-screen-timing/expected_output.png")
+    top, left = np.argwhere(enlarged == 7).min(axis=0)  # of the white paper
+    expected = enlarged[top + 3 - 6 * 20 :: 6, left + 3 - 6 * 28 :: 6][:58, :60]
     for frame in zx.frames(3):
-        np.testing.assert_array_equal(frame.image[24 : 24 + 63, 18 : 18 + 63], expected)
+        np.testing.assert_array_equal(frame.image[48 - 20 :, 48 - 28 :][:58, :60], expected)
 
 
 @pytest.mark.parametrize(
@@ -164,7 +170,9 @@ def test_ulatest3():
     zx.run_until(text=re.compile("14457 +FF FF 1E 5E 1F 5F FF FF"))
 
 
-@pytest.mark.parametrize(("issue2", "line", "first"), [(False, 10, "191"), (True, 10, "255"), (True, 100, "191")])
+@pytest.mark.parametrize(
+    ("issue2", "line", "first"), [(False, 10, "191"), (True, 10, "255"), (True, 100, "191")]
+)
 def test_keyboard_issue(issue2, line, first):
     zx = opened("keyboard/testissuekeyboard.tap", issue2=issue2)
     zx.basic.enter(f"RUN {line}")

@@ -98,6 +98,8 @@ def test_timex_hi_res(timex):
     image, paper = in_mode(timex, 6 | RED << 3)
     ink, background = RED + BRIGHT, WHITE - RED + BRIGHT
     assert image.shape[1] == 704
-    assert list(paper[0, :16]) == list(np.where(np.unpackbits(np.uint8([0xF0, 0x0C])), ink, background))
+    assert list(paper[0, :16]) == list(
+        np.where(np.unpackbits(np.uint8([0xF0, 0x0C])), ink, background)
+    )
     assert image[0, 0] == background
     assert len(timex.screen.text().split("\n")[0]) == 64

@@ -23,7 +23,7 @@ sync:   DJNZ {sync}                 ; 89 * 13 + 8
         CALL {lines}                ; 17
         LD E,0 | JR {frame}         ; 19
 
-        DEFS 12
+        DEFS 11
         POP IX | DEC B | RET Z      ; 23, or 29 to return
 lines:  LD A,(DE) | INC E | LD H,A  ; 15
         LD A,C | LD R,A             ; 13
@@ -35,7 +35,9 @@ PORT_READING = 0x7F10
 HALT = 0x76
 
 # Every glyph differs from the others and from their inverses, and so does each of its rows.
-FONT = bytes(8) + bytes(code ^ row << 4 | 0x81 * (row == 0) for code in range(1, 64) for row in range(8))
+FONT = bytes(8) + bytes(
+    code ^ row << 4 | 0x81 * (row == 0) for code in range(1, 64) for row in range(8)
+)
 
 
 def running(rows, model="zx80", **options):

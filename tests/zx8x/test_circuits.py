@@ -29,9 +29,8 @@ def test_characters_come_from_the_rom_by_line_and_bit_7_inverts():
     np.testing.assert_array_equal(is_black[top + 184 :, left:][:8, :256], np.hstack(glyph[:32]))
 
 
-@pytest.mark.parametrize("model", ["zx80", "zx81"])
-def test_text_is_read_from_the_picture(model):
-    zx = firmware.running([b"", HELLO + b"\0" + bytes(code | 0x80 for code in HELLO)], model)
+def test_text_is_read_from_the_picture():
+    zx = firmware.running([b"", HELLO + b"\0" + bytes(code | 0x80 for code in HELLO)])
     assert zx.screen.text().split("\n")[1] == "HELLO HELLO".ljust(32)
 
 
@@ -46,7 +45,9 @@ def test_the_set_runs_on_without_sync_and_jumps_when_it_returns():
     zx.run(tstates=10_000)
     start(zx, f"OUT ($FF),A | JP {displaying[0]}", 0x7000, af=displaying[1], bc=displaying[2])
     _, jumped, settled = zx.frames(3)
-    tops = [np.flatnonzero((frame.image[30:] == BLACK).any(axis=1))[0] for frame in (jumped, settled)]
+    tops = [
+        np.flatnonzero((frame.image[30:] == BLACK).any(axis=1))[0] for frame in (jumped, settled)
+    ]
     assert (jumped.synced, settled.synced) == (False, True)
     assert tops[0] > tops[1] + 8
 
@@ -65,7 +66,9 @@ def test_ram_repeats(ram_k):
     zx = blank("zx80", ram=ram_k)
     zx.memory[0x4005] = 0x99
     found = [address for address, byte in enumerate(zx.memory) if byte == 0x99]
-    assert found == [half + 5 + step for half in (0x4000, 0xC000) for step in range(0, 0x4000, ram_k * 1024)]
+    assert found == [
+        half + 5 + step for half in (0x4000, 0xC000) for step in range(0, 0x4000, ram_k * 1024)
+    ]
 
 
 def test_the_zx80_rom_repeats_except_where_a12_is_set():

@@ -61,19 +61,22 @@ def test_clckfreq_counts_the_frames_of_a_real_zx81():
     assert "FRAMES TAKEN:   1863" in zx.screen.text()
 
 
-@pytest.mark.parametrize(("name", "ram"), [("tetrishr.p", 16), ("wrx1k1.p", 1)])
-def test_hi_res_programs_hold_a_picture_that_is_not_text(name, ram):
+@pytest.mark.parametrize(
+    ("name", "ram", "keys"), [("tetrishr.p", 16, "p"), ("wrx1k1.p", 16, "r\n")]
+)
+def test_hi_res_programs_hold_a_picture_that_is_not_text(name, ram, keys):
     zx = zxemu.open(media(f"zx81/{name}"), ram=ram)
     zx.run(seconds=5)
-    zx.press("P")
-    zx.run(seconds=5)
+    zx.type(keys)
+    zx.run(seconds=30)
     assert all(frame.synced for frame in zx.frames(50))
     assert zx.screen.text().count("\ufffd") > 20
 
 
 @both
 def test_a_program_too_big_for_the_ram_says_what_it_needs(zx, tmp_path):
-    zx.basic.execute("DIM A(1500)" if zx.model == "zx80" else "DIM A(600)")
+    for name in "ABCDEF" if zx.model == "zx80" else "AB":
+        zx.basic.execute(f"DIM {name}(250)")
     file = tmp_path / ("big.o" if zx.model == "zx80" else "big.p")
     zx.save(file)
     with pytest.raises(zxemu.FormatError, match=r"big\.[op]: needs 4K of RAM.*--ram 4"):

@@ -48,7 +48,7 @@ class Outputs:
             (self.screenshot, zx.screen.save),
             (self.save, zx.save),
             (self.printer, zx.printer.save),
-            (self.record, lambda _file: self._recorder and self._recorder.close()),
+            (self.record, lambda _file: self._recorder.close() if self._recorder else None),
         )
         failures = []
         for file, write in writers:

@@ -1,5 +1,6 @@
 """Booting the ROM and typing what loads a tape, as a user would."""
 
+import zlib
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -19,6 +20,9 @@ _ZX81_D_FILE, _ZX81_NXTLIN = 0x03, 0x20  # offsets in an image
 _ZX80_LOAD, _ZX80_LOADED = 0x0206, 0x0283
 _ZX80_LONGEST_LOAD_SECONDS = 1200
 _KEY_SCAN_TSTATES = 2000
+# "The Amazing Active Display" circulates with leftover variables. After GO TO 1 they grow over its
+# machine code, on a real ZX80 too.
+_CRCS_OF_PROGRAMS_THAT_NEED_RUN = (0x91FA979D,)
 
 
 def check_tape_suits(zx: "Machine", tape: Tape, name: str) -> None:
@@ -111,5 +115,6 @@ def _load_zx80(zx: "Machine", tape: Tape, autorun: bool) -> None:
     zx.key_up("ENTER")
     if zx._run_to([_ZX80_LOADED], _ZX80_LONGEST_LOAD_SECONDS):
         zx.run(frames=2)
-        zx.type("g1" if found[0].variables else "r")
+        needs_run = zlib.crc32(found[0].program) in _CRCS_OF_PROGRAMS_THAT_NEED_RUN
+        zx.type("g1" if found[0].variables and not needs_run else "r")
         _tap_enter(zx)

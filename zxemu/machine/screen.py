@@ -68,7 +68,7 @@ class Screen:
 
 def _visible(cells: Cells) -> Array:
     """The glyphs, without those whose ink is the colour of their paper."""
-    return cells.glyphs * ((cells.attributes ^ cells.attributes >> 3) & 7 != 0)
+    return np.where((cells.attributes ^ cells.attributes >> 3) & 7, cells.glyphs, 0)
 
 
 def write_png(file: FilePath, pixels: Array) -> None:

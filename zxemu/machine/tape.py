@@ -163,7 +163,7 @@ class TapeDeck:
             is_same_block = pulses.block == self._next_position.block
             self._position = self._next_position if is_same_block else Position(pulses.block)
             self._next_position, self._stops_next = pulses.after, pulses.stop
-        elif self._tape_time < end + _REFILL_LEAD_TSTATES:  # let the last edge be heard
+        elif len(ends) and self._tape_time < end + _REFILL_LEAD_TSTATES:  # for the last edge
             deck.refill_at_tape_time = end + _REFILL_LEAD_TSTATES
         else:
             stopped = self._next_position if self._stops_next else Position(len(self._tape.blocks))
