@@ -1,8 +1,21 @@
+import os
+
+import platformdirs
 import pytest
 
 import zxemu.debug
 import zxemu.testing.scenario_items
+from tests.outside import MEDIA
 from zxemu.testing import booted
+
+CODE_CACHE = os.environ.get("ZXEMU_CACHE") or str(platformdirs.user_cache_path("zxemu") / "code")
+
+
+@pytest.fixture(autouse=True)
+def usual_folders(monkeypatch):
+    """pytester moves the home folder, and these would move with it."""
+    monkeypatch.setenv("ZXEMU_CACHE", CODE_CACHE)
+    monkeypatch.setenv("ZXEMU_MEDIA", str(MEDIA))
 
 
 @pytest.fixture

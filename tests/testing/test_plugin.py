@@ -1,9 +1,6 @@
 """The plugin, tried on small suites as a user would write them."""
 
-import os
-
 import numpy as np
-import platformdirs
 import pytest
 from PIL import Image
 
@@ -11,9 +8,6 @@ import zxemu
 from zxemu.testing import assert_picture, booted
 
 pytest_plugins = ["pytester"]
-
-# Found now, since pytester moves the home folder.
-CODE_CACHE = os.environ.get("ZXEMU_CACHE") or str(platformdirs.user_cache_path("zxemu") / "code")
 
 
 @pytest.fixture
@@ -97,6 +91,7 @@ def test_a_failure_shows_the_machine(suite, pytester, start):
 def test_a_timeout_shows_the_screen_once(suite):
     result = suite("def test_a(zx): zx.run_until(text='never', timeout=0.1)", "-rN")
     assert result.stdout.str().count("1982 Sinclair") == 1
+    assert "waiting.py" not in result.stdout.str()
 
 
 def test_a_folder_that_cannot_be_made_hides_nothing(suite):
@@ -196,8 +191,7 @@ def check_spread_over_workers(pytester):
     )
 
 
-def test_xdist_brings_back_reports_and_coverage(pytester, monkeypatch):
-    monkeypatch.setenv("ZXEMU_CACHE", CODE_CACHE)
+def test_xdist_brings_back_reports_and_coverage(pytester):
     check_spread_over_workers(pytester)
 
 

@@ -131,7 +131,10 @@ def test_a_failure_names_its_step_and_shows_the_machine(zxemu_test, step, compla
         ("version = 2\nnovelty = 1", "Upgrade zxemu"),
         ('model = "49k"\nsteps = [{ wait = 0 }]', "no model called '49k'"),
         ("machine = { ram = 3 }\nsteps = [{ wait = 0 }]", "RAM in K cannot be 3"),
-        ("steps = [\n{ load = “a” }]", "Use straight quotes.\n    { load = “a” }]"),
+        (
+            "steps = [\n{ load = “a” }]",
+            "Use straight quotes and plain spaces.\n    { load = “a” }]",
+        ),
         (b"\x13\0\0\0\xff\x81", "is not a scenario"),
     ],
 )

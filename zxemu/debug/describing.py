@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _PAIRS = ("af", "bc", "de", "hl", "ix", "iy", "sp", "pc")
 _SHADOW_PAIRS = ("af", "bc", "de", "hl")
 _FLAG_LETTERS = "SZ5H3PNC"
+_WIDTH = 100
 _SHORT = reprlib.Repr()
 _SHORT.maxlist, _SHORT.maxstring = 8, 40
 
@@ -70,5 +71,6 @@ def basic_line(zx: "Machine") -> str:
 def variables(zx: "Machine") -> str:
     # No-break spaces keep each variable on one row.
     items = [f"{name}={_SHORT.repr(value)}" for name, value in zx.basic.variables.items()]
-    text = "  ".join(item.replace(" ", "\xa0") for item in items)
-    return textwrap.fill(text, 100, break_long_words=False, max_lines=20).replace("\xa0", " ")
+    shortened = (item if len(item) <= _WIDTH else item[: _WIDTH - 3] + "..." for item in items)
+    text = "  ".join(item.replace(" ", "\xa0") for item in shortened)
+    return textwrap.fill(text, _WIDTH, break_long_words=False, max_lines=20).replace("\xa0", " ")

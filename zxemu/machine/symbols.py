@@ -35,7 +35,7 @@ class Symbols(UserDict[str, int]):
         close = difflib.get_close_matches(str(name).lower(), names, 1)
         hint = f" Did you mean {names[close[0]]!r}?" if close else ""
         raise UnknownSymbol(
-            f"There is no symbol {name!r}.{hint if names else ' No symbol file is loaded.'}"
+            f"There is no symbol {name!r}.{hint if names else ' None is loaded: see symbols.load.'}"
         )
 
     def load(self, file: FilePath) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from zxemu.errors import MissingRom, UsageError
+from zxemu.errors import MissingRom, UsageError, ZxError
 from zxemu.files import FilePath
 from zxemu.testing.artefacts import DEFAULT_FOLDER, SCENARIO_SUFFIX, failure_report, file_name
 from zxemu.testing.booting import DEFAULT_MODEL, booted, model_names, models_to_run
@@ -124,6 +124,8 @@ def zx_picture(request: pytest.FixtureRequest) -> Callable[..., None]:
 def pytest_runtest_makereport(
     item: pytest.Item, call: pytest.CallInfo[None]
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    if call.excinfo and call.excinfo.errisinstance(ZxError):
+        _hide_own_frames(call.excinfo.value)
     report = yield
     if not report.failed or call.excinfo is None:
         return report
@@ -139,6 +141,17 @@ def pytest_runtest_makereport(
             'To skip such tests instead, set zx_missing_rom = "skip" in pytest\'s configuration.'
         )
     return report
+
+
+def _hide_own_frames(error: BaseException) -> None:
+    """An error that is raised on purpose is about the caller's line. --full-trace shows all."""
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        if frame.f_globals.get("__name__", "").startswith("zxemu."):
+            frame.f_globals["__tracebackhide__"] = _is_on_purpose
+
+
+def _is_on_purpose(excinfo: pytest.ExceptionInfo[BaseException] | None) -> bool:
+    return excinfo is not None and excinfo.errisinstance(ZxError)
 
 
 def _add_machines(item: pytest.Item, error: BaseException, report: pytest.TestReport) -> None:

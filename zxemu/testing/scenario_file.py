@@ -113,7 +113,7 @@ _MACHINE_OPTIONS = {
     "fast_load": _FLAG,
 }
 _SETTINGS = {
-    "version": _whole(1, VERSION),
+    "version": Kind(f"{VERSION}, with no quotes", _whole(1, VERSION).accepts),
     "name": _TEXT,
     "model": _one_or_list(_either(_TEXT, _whole(16, 2068))),
     "machine": Kind("a table such as { ram = 1 }", lambda value: isinstance(value, dict)),
@@ -180,7 +180,7 @@ def _parse(data: bytes, name: str) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         place = re.search(r"at line ([0-9]+)", str(error))
         row = text.split("\n")[int(place[1]) - 1].strip()[:100] if place else ""
-        cure = " Use straight quotes." if re.search("[“”‘’]", row) else ""
+        cure = " Use straight quotes and plain spaces." if re.search("[“”‘’\xa0]", row) else ""
         excerpt = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in row)
         raise FormatError(f"{name}: is not TOML: {error}.{cure}\n    {excerpt}".rstrip()) from None
 

@@ -1,0 +1,26 @@
+# For GitHub Actions: save as .github/workflows/test.yml
+name: test
+on: [push, pull_request]
+
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      # Downloaded ROMs, and the compiled core, which is specific to the runner's CPU.
+      - uses: actions/cache@v4
+        with:
+          path: ~/.cache/zxemu
+          key: zxemu-${{ github.run_id }}
+          restore-keys: zxemu-
+      - run: sudo apt-get update && sudo apt-get install -y pasmo
+      - run: pip install zxemu pytest pytest-xdist  # or the path or URL of a zxemu wheel
+      - run: pytest -n auto --junitxml=results.xml --zx-lcov=lcov.info
+      - uses: actions/upload-artifact@v4
+        if: failure()
+        with:
+          name: zx-artefacts
+          path: zx-artefacts
