@@ -1,0 +1,1 @@
+"""The fixed workloads of `zxemu bench`, and timing them."""
