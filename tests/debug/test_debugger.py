@@ -191,3 +191,17 @@ def test_a_stop_during_a_key_press_lets_the_key_go(zx):
         zx.press("7")
     zx.run(frames=10)
     assert (stop.value.pc, zx.memory[0x5C08]) == (0x38, 0)  # LAST_K
+
+
+@pytest.mark.parametrize("fast_load", [True, False])
+def test_step_back_rewinds_the_tape(tmp_path, fast_load):
+    (tmp_path / "a.bas").write_text("10 POKE 30000,1\n")
+    zx = zxemu.open(tmp_path / "a.bas", fast_load=fast_load)
+    before, twin = state(zx), zx.fork()
+    zx.debug.watch(30000)
+    zx.debug.step(400_000)
+    zx.debug.step_back(zx._monitor.probe.step_count)
+    assert state(zx) == before
+    zx.debug.resume()
+    twin.run(tstates=zx.tstates - twin.tstates)
+    assert state(zx) == state(twin)

@@ -65,6 +65,14 @@ def test_a_misspelt_model_is_named(suite):
     result.stdout.fnmatch_lines(["*test_a: There is no model called 'zx82'*"])
 
 
+def test_a_marker_that_cannot_work_is_explained(suite):
+    result = suite(
+        "@pytest.mark.zx_models('48k', rams=1)\ndef test_a(zx): pass\n"
+        "@pytest.mark.zx_models('48k')\ndef test_b(): pass"
+    )
+    result.stdout.fnmatch_lines(["*no option 'rams'. Choose from: ram,*", "*does nothing here*"])
+
+
 @pytest.mark.parametrize("start", ["(zx):", "():\n    zx = zxemu.Machine()"])
 def test_a_failure_shows_the_machine(suite, pytester, start):
     result = suite(
@@ -95,7 +103,7 @@ def test_a_timeout_shows_the_screen_once(suite):
 
 
 def test_a_folder_that_cannot_be_made_hides_nothing(suite):
-    result = suite("def test_a(zx): assert 0", "--zx-artefacts=warm.png/sub")
+    result = suite("def test_a(zx): assert 0", "--zx-artefacts=test_it.py/sub")
     result.assert_outcomes(failed=1)
     result.stdout.fnmatch_lines(["*1982 Sinclair*", "Not saved: *cannot be made*"])
 
@@ -189,6 +197,7 @@ def check_spread_over_workers(pytester):
         "TN: SF:game.bas DA:1,3 DA:2,2 DA:3,1 DA:4,0 LF:4 LH:3 end_of_record "
         "TN: SF:other.bas DA:1,2 LF:1 LH:1 end_of_record "
     )
+    return result
 
 
 def test_xdist_brings_back_reports_and_coverage(pytester):
@@ -198,5 +207,4 @@ def test_xdist_brings_back_reports_and_coverage(pytester):
 @pytest.mark.slow
 def test_xdist_from_a_cold_cache(pytester, monkeypatch):
     monkeypatch.setenv("ZXEMU_CACHE", str(pytester.path / "cold"))
-    check_spread_over_workers(pytester)
-    assert len(list((pytester.path / "cold").glob("*.bin"))) == 1
+    assert check_spread_over_workers(pytester).stderr.str().count("compiling") == 1

@@ -38,6 +38,8 @@ class Prompt(cmd.Cmd):
 
     def onecmd(self, line: str) -> bool:
         name, _, rest = re.sub(r"\s", " ", line.strip() or self._repeat, count=1).partition(" ")
+        if name == "EOF" and self.prompt:
+            print()
         name = _OTHER_NAMES.get(name, name.lower())
         self._repeat = f"{name} {rest}" if name in _REPEATED and self.prompt else ""
         try:

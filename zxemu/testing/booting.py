@@ -1,10 +1,12 @@
 """Machines at their prompt. Each kind boots once in a process, and is then forked."""
 
+import inspect
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import zxemu
+from zxemu.errors import UsageError
 
 if TYPE_CHECKING:
     from zxemu.machine.machine import Machine
@@ -14,6 +16,10 @@ DEFAULT_MODEL = "48k"
 
 def booted(model: str = DEFAULT_MODEL, **options: Any) -> "Machine":
     """A machine that waits at its prompt or menu, between frames. `options` are `Machine`'s."""
+    known = list(inspect.signature(zxemu.Machine).parameters)[1:]
+    for name in options:
+        if name not in known:
+            raise UsageError(f"A machine has no option {name!r}. Choose from: {', '.join(known)}.")
     # A ROM of the user's own may have been assembled again since the last call.
     boot = _boot.__wrapped__ if options.get("rom") is not None else _boot
     return boot(model, **options).fork()

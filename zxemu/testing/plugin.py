@@ -13,7 +13,14 @@ from zxemu.files import FilePath
 from zxemu.testing.artefacts import DEFAULT_FOLDER, SCENARIO_SUFFIX, failure_report, file_name
 from zxemu.testing.booting import DEFAULT_MODEL, booted, model_names, models_to_run
 from zxemu.testing.pictures import check_picture
-from zxemu.testing.session import CHOSEN_MODELS, LEFT_OUT, LcovWriter, artefact_folder, cover
+from zxemu.testing.session import (
+    CHOSEN_MODELS,
+    LEFT_OUT,
+    LcovWriter,
+    artefact_folder,
+    compile_in_view,
+    cover,
+)
 
 if TYPE_CHECKING:
     from zxemu.machine.machine import Machine
@@ -65,7 +72,12 @@ def pytest_configure(config: pytest.Config) -> None:
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     marker = metafunc.definition.get_closest_marker("zx_models")
     chosen = metafunc.config.stash[CHOSEN_MODELS]
-    if "zx_model" not in metafunc.fixturenames or not (chosen or (marker and marker.args)):
+    if "zx_model" not in metafunc.fixturenames:
+        if marker in metafunc.definition.own_markers:
+            problem = "zx_models does nothing here. Give the test a zx or zx_model argument."
+            metafunc.definition.warn(pytest.PytestWarning(problem))
+        return
+    if not chosen and not (marker and marker.args):
         return
     try:
         own = model_names(marker.args if marker else ())
@@ -93,6 +105,7 @@ def zx_model(request: pytest.FixtureRequest) -> str:
 def zx(request: pytest.FixtureRequest, zx_model: str) -> "Machine":
     """A machine of its own for this test, at the ROM's prompt."""
     marker = request.node.get_closest_marker("zx_models")
+    compile_in_view(request.config, zx_model)
     machine = booted(zx_model, **(marker.kwargs if marker else {}))
     cover(request.node, machine)
     return machine

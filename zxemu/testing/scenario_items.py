@@ -11,7 +11,7 @@ from zxemu.testing.artefacts import file_name, shown_path
 from zxemu.testing.booting import models_to_run
 from zxemu.testing.scenario import Pictures, follow, start_machine
 from zxemu.testing.scenario_file import Scenario, read_scenario
-from zxemu.testing.session import CHOSEN_MODELS, LEFT_OUT, artefact_folder, cover
+from zxemu.testing.session import CHOSEN_MODELS, LEFT_OUT, artefact_folder, compile_in_view, cover
 
 
 class ScenarioFile(pytest.File):
@@ -36,6 +36,8 @@ class ScenarioItem(pytest.Item):
         self._scenario, self._model = scenario, model
 
     def runtest(self) -> None:
+        if self._model:  # otherwise it is not known yet which core is needed
+            compile_in_view(self.config, self._model)
         zx = start_machine(self._scenario, self._model)
         cover(self, zx)
         update, folder = self.config.getoption("--zx-update"), artefact_folder(self.config)

@@ -1,6 +1,7 @@
 """What the plugin's fixtures and its scenario items share, within one run of pytest."""
 
 from collections.abc import Generator
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,16 @@ _COVERAGE = pytest.StashKey[Coverage]()
 def artefact_folder(config: pytest.Config) -> Path:
     chosen = config.getoption("--zx-artefacts")
     return config.invocation_params.dir / chosen if chosen else config.rootpath / DEFAULT_FOLDER
+
+
+def compile_in_view(config: pytest.Config, model: str) -> None:
+    """The first launch takes a while and says why, which pytest's capture would hide."""
+    from zxemu.core.native import library
+    from zxemu.models import find_model
+
+    capture = config.pluginmanager.get_plugin("capturemanager")
+    with capture.global_and_fixture_disabled() if capture else nullcontext():
+        library(find_model(model).family)
 
 
 def cover(item: pytest.Item, zx: "Machine") -> None:
