@@ -50,6 +50,11 @@ def _optimise(module: Any, machine: Any) -> None:
     options = llvm.create_pipeline_tuning_options(speed_level=3)
     options.slp_vectorization = False  # it packs the Z80's registers into vectors, at a loss
     builder = llvm.create_pass_builder(machine, options)
+    # With its variables in registers first, a function is inlined without its dead branches.
+    tidy = llvm.create_new_module_pass_manager()
+    tidy.add_sroa_pass()
+    tidy.add_simplify_cfg_pass()
+    tidy.run(module, builder)
     builder.getModulePassManager().run(module, builder)
 
 

@@ -41,9 +41,11 @@ def _output_changes(z: Spectrum, sound: Sound, tstate: int) -> None:
             gain = widen(sound.ay_gains[3 * sound.channel + channel])
             level += ay.amplitude(sound.ay, channel) * gain >> 16
     change, sound.level = level - sound.level, level
+    if not change:
+        return
     position = max(sound.origin + tstate * sound.sample_rate, 0) * STEP_PHASES // z.clock_hz
     sample = position // STEP_PHASES
-    if change and sample < MOST_SAMPLES:
+    if sample < MOST_SAMPLES:
         shape = (position & STEP_PHASES - 1) * STEP_TAPS
         for tap in range(STEP_TAPS):
             sound.changes[(sample & MOST_SAMPLES - 1) + tap] += (

@@ -1,5 +1,6 @@
 """The Spectrum's bus. Memory is here; ports are in `ports`."""
 
+from zxemu.core.dispatch import rarely
 from zxemu.core.jit import inline, widen
 from zxemu.core.spectrum.log import log_event
 from zxemu.core.spectrum.memory import peek, slot_of
@@ -22,11 +23,11 @@ __all__ = ["acknowledge", "fetch", "idle", "peek", "port_in", "port_out", "read"
 def fetch(z: Spectrum, address: int) -> int:
     opcode = peek(z, address)
     hazards = widen(z.fetch_hazards[slot_of(address)])
-    if hazards:
+    if rarely(hazards):
         if hazards & CONTENDED:
             contend(z)
             z.last_contended_byte = opcode
-        if hazards & SNOWING:
+        if rarely(hazards & SNOWING):
             disturb_fetch(z)
     z.t += 4
     return opcode
@@ -35,7 +36,7 @@ def fetch(z: Spectrum, address: int) -> int:
 @inline
 def read(z: Spectrum, address: int) -> int:
     value = peek(z, address)
-    if z.contended[slot_of(address)]:
+    if rarely(z.contended[slot_of(address)]):
         contend(z)
         z.last_contended_byte = value
     z.t += 3
@@ -46,7 +47,7 @@ def read(z: Spectrum, address: int) -> int:
 def write(z: Spectrum, address: int, value: int) -> None:
     slot = slot_of(address)
     index = widen(z.write_offsets[slot]) + address & MEMORY_BYTES - 1
-    if z.contended[slot]:  # as every screen is
+    if rarely(z.contended[slot]):  # as every screen is
         contend(z)
         z.t += 3
         z.last_contended_byte = value
@@ -60,7 +61,7 @@ def write(z: Spectrum, address: int, value: int) -> None:
 
 @inline
 def idle(z: Spectrum, address: int, tstates: int) -> None:
-    if z.contended_without_mreq[slot_of(address)]:
+    if rarely(z.contended_without_mreq[slot_of(address)]):
         contend_each_tstate(z, tstates)
     else:
         z.t += tstates

@@ -75,12 +75,12 @@ def port_out(z: Spectrum, port: int, value: int) -> None:
             log_event(z, PORT_FE, z.port_fe)
     if is_printer_port(z, port):
         write_printer(z, value)
-    _write_paging(z, port, value)
     _write_ay(z, port, value)
     if z.has_disk_controller and port & 0xF002 == 0x3000:
         write_disk_data(z.disk_controller, value)
     check_host_port(z, port, value)
     _spend_until_last_tstate(z, port)
+    _write_paging(z, port, value)  # the latches take their value as the cycle ends
     z.t += 1
 
 

@@ -26,6 +26,8 @@ from zxemu.core.spectrum.state import (
 )
 from zxemu.core.spectrum.ula import PAPER_LINES, attribute_offset, bitmap_offset
 
+_PAPER_END = LINE_CELLS - BORDER_CELLS
+_LINE_STARTS = 0x3FE0  # a mask that tells LLVM that the offset is not negative
 _FLASH_FRAMES = 16
 _FLASH, _BRIGHT = 0x80, 0x40
 _EVERY_PIXEL = 0x0101010101010101
@@ -43,8 +45,8 @@ _CONTRASTS = _INKS ^ _PAPERS
 
 
 @inline
-def _pixels(picture: Picture, bitmap: int, attribute: int) -> int:
-    background = widen(_BACKGROUNDS[(picture.flash_mask | attribute) & 0x1FF])
+def _pixels(bitmap: int, attribute: int, flash_mask: int) -> int:
+    background = widen(_BACKGROUNDS[(flash_mask | attribute) & 0x1FF])
     return background ^ widen(_CONTRASTS[attribute & 0xFF] & _INK_MASKS[bitmap & 0xFF])
 
 
@@ -80,42 +82,43 @@ def _draw_wide_paper(picture: Picture, paper_line: int, first_cell: int, end_cel
         else:
             bitmap = widen(_DOUBLED_BITS[bitmap])
         word = 2 * (picture.line * LINE_CELLS + cell)
-        picture.words[word] = _pixels(picture, bitmap >> 8, attribute)
-        picture.words[word + 1] = _pixels(picture, bitmap, attribute)
+        picture.words[word] = _pixels(bitmap >> 8, attribute, picture.flash_mask)
+        picture.words[word + 1] = _pixels(bitmap, attribute, picture.flash_mask)
 
 
 @inline
 def _draw_paper(picture: Picture, paper_line: int, first_cell: int, end_cell: int) -> None:
-    if picture.is_wide:
-        _draw_wide_paper(picture, paper_line, first_cell, end_cell)
-        return
     bitmaps, attributes = _sources(picture, paper_line)
-    first_word = picture.line * LINE_CELLS + BORDER_CELLS & 0xFFFF
+    first_word, flash_mask = picture.line * LINE_CELLS + BORDER_CELLS & 0x3FFF, picture.flash_mask
+    bitmaps, attributes = bitmaps & _LINE_STARTS, attributes & _LINE_STARTS
     for column in range(first_cell - BORDER_CELLS & 0xFF, end_cell - BORDER_CELLS):
-        bitmap = _screen_byte(picture, bitmaps + column)
-        attribute = _screen_byte(picture, attributes + column)
-        picture.words[first_word + column] = _pixels(picture, bitmap, attribute)
+        bitmap, attribute = picture.screens[bitmaps + column], picture.screens[attributes + column]
+        picture.words[first_word + column] = _pixels(bitmap, attribute, flash_mask)
 
 
 @inline
-def _draw_border(picture: Picture, first_cell: int, end_cell: int) -> None:
+def _draw_border(picture: Picture, first_cell: int, end_cell: int, is_wide: int) -> None:
     colour = _hi_res_attribute(picture) >> 3 if picture.video_mode & HI_RES else picture.border
-    line_start = picture.line * LINE_CELLS
-    first_word = line_start + first_cell << picture.is_wide & 0xFFFF
-    for word in range(first_word, line_start + end_cell << picture.is_wide):
-        picture.words[word] = colour * _EVERY_PIXEL
+    first_word = picture.line * LINE_CELLS + first_cell << is_wide & 0xFFFF
+    for word in range(end_cell - first_cell << is_wide):
+        picture.words[first_word + word] = colour * _EVERY_PIXEL
 
 
 @inline
-def _draw_line_until(z: Spectrum, picture: Picture, end_cell: int) -> None:
-    paper_line, first_cell = picture.line - z.top_border_lines, picture.cell
-    if 0 <= paper_line < PAPER_LINES:
-        paper_end = LINE_CELLS - BORDER_CELLS
-        _draw_border(picture, first_cell, min(end_cell, BORDER_CELLS))
-        _draw_paper(picture, paper_line, max(first_cell, BORDER_CELLS), min(end_cell, paper_end))
-        first_cell = max(first_cell, paper_end)
-    _draw_border(picture, first_cell, end_cell)
-    picture.cell = max(picture.cell, end_cell)
+def _draw_cells(
+    z: Spectrum, picture: Picture, first_cell: int, end_cell: int, is_wide: int
+) -> None:
+    paper_line = picture.line - z.top_border_lines
+    if not 0 <= paper_line < PAPER_LINES:
+        _draw_border(picture, first_cell, end_cell, is_wide)
+        return
+    first_paper_cell, end_paper_cell = max(first_cell, BORDER_CELLS), min(end_cell, _PAPER_END)
+    _draw_border(picture, first_cell, min(end_cell, BORDER_CELLS), is_wide)
+    if is_wide:
+        _draw_wide_paper(picture, paper_line, first_paper_cell, end_paper_cell)
+    else:
+        _draw_paper(picture, paper_line, first_paper_cell, end_paper_cell)
+    _draw_border(picture, max(first_cell, _PAPER_END), end_cell, is_wide)
 
 
 @compiled
@@ -123,12 +126,15 @@ def _draw_until(z: Spectrum, picture: Picture, tstate: int) -> None:
     """Draw the cells that are complete at this time."""
     top_left_tstate = z.first_paper_tstate - z.top_border_lines * z.line_tstates - 4 * BORDER_CELLS
     while picture.line < z.picture_lines:
-        end_cell = tstate - top_left_tstate - picture.line * z.line_tstates >> 2
-        _draw_line_until(z, picture, min(end_cell, LINE_CELLS))
-        if end_cell < LINE_CELLS:
+        end_cell = min(tstate - top_left_tstate - picture.line * z.line_tstates >> 2, LINE_CELLS)
+        if end_cell <= picture.cell:
             break
-        picture.line += 1
-        picture.cell = 0
+        if end_cell - picture.cell == LINE_CELLS and not picture.is_wide:
+            _draw_cells(z, picture, 0, LINE_CELLS, 0)  # most lines; constants unroll the loops
+        else:
+            _draw_cells(z, picture, picture.cell, end_cell, picture.is_wide)
+        picture.line += end_cell // LINE_CELLS
+        picture.cell = end_cell % LINE_CELLS
 
 
 @compiled
@@ -146,7 +152,7 @@ def _draw_disturbed_cell(z: Spectrum, picture: Picture, tstate: int, target: int
         bitmap, attribute = bitmap + column - 1, attribute + column - 1
     word = (z.top_border_lines + paper_line) * LINE_CELLS + BORDER_CELLS + column
     picture.words[word] = _pixels(
-        picture, _screen_byte(picture, bitmap), _screen_byte(picture, attribute)
+        _screen_byte(picture, bitmap), _screen_byte(picture, attribute), picture.flash_mask
     )
 
 
@@ -169,7 +175,9 @@ def draw_picture(z: Spectrum, picture: Picture) -> None:
             _draw_until(z, picture, tstate)
             picture.border = value & 7
         elif target == VIDEO_MODE:
-            _draw_until(z, picture, tstate)
+            # The second cell of a pair is fetched 2 T after the first, not 4.
+            is_after_pair = (tstate - z.first_paper_tstate) % z.line_tstates & 6 == 6
+            _draw_until(z, picture, tstate + 2 if is_after_pair else tstate)
             picture.video_mode = value
         elif target in (SNOW, DOUBLED_CELL):
             _draw_disturbed_cell(z, picture, tstate, target, value)

@@ -1,6 +1,7 @@
 """Prefixes, and the inner loop that runs instructions until `z.limit`."""
 
-from zxemu.core.jit import NO_OPCODE, compiled, inline, threaded_loop
+from zxemu.core.dispatch import NO_OPCODE, rarely, threaded_loop
+from zxemu.core.jit import compiled, inline
 from zxemu.core.z80.bits import execute_bit_operation, execute_indexed_bit_operation
 from zxemu.core.z80.bus import peek
 from zxemu.core.z80.clock import now
@@ -55,10 +56,10 @@ def _execute(z: Cpu, opcode: int) -> None:
 
 @inline
 def _next_opcode(z: Cpu) -> int:
-    return fetch_opcode(z) if z.t < z.limit else NO_OPCODE
+    return NO_OPCODE if rarely(z.t >= z.limit) else fetch_opcode(z)
 
 
-_loop = threaded_loop(_next_opcode, _execute)
+_loop = threaded_loop(_next_opcode, _execute, hot_fields=("t", "pc", "refresh"))
 
 
 @compiled

@@ -4,9 +4,10 @@ from zxemu.core.devices.deck import notice_read, tape_level
 from zxemu.core.devices.keyboard import scan_keys
 from zxemu.core.devices.printer import is_printer_port, read_printer, write_printer
 from zxemu.core.devices.traps import check_host_port, check_tape_traps
+from zxemu.core.dispatch import rarely
 from zxemu.core.jit import compiled, inline, widen
-from zxemu.core.z80.clock import r_register
-from zxemu.core.zx8x.state import MEMORY_BYTES, Zx8x
+from zxemu.core.z80.clock import leave_inner_loop, r_register
+from zxemu.core.zx8x.state import A6, MEMORY_BYTES, Zx8x
 from zxemu.core.zx8x.sync import (
     HSYNC_TSTATES,
     clock_m1_chain,
@@ -32,28 +33,46 @@ def peek(z: Zx8x, address: int) -> int:
     return widen(z.memory[widen(z.read_offsets[_slot_of(address)]) + address & MEMORY_BYTES - 1])
 
 
+@compiled
+def _wait(z: Zx8x, wait_tstate: int) -> None:
+    """While NMI is low, a ZX81 holds WAIT low too, unless the CPU is halted."""
+    if not z.halted:
+        z.t = max(z.t, z.wait_from + HSYNC_TSTATES - wait_tstate)
+
+
 @inline
 def _spend(z: Zx8x, address: int, tstates: int, wait_tstate: int) -> None:
-    """While NMI is low, a ZX81 holds WAIT low too, unless the CPU is halted."""
     z.bus_address = address
-    if z.t + wait_tstate >= z.wait_from and not z.halted:
-        z.t = max(z.t, z.wait_from + HSYNC_TSTATES - wait_tstate)
+    if rarely(z.t + wait_tstate >= z.wait_from):
+        _wait(z, wait_tstate)
     z.t += tstates
 
 
 @inline
 def fetch(z: Zx8x, address: int) -> int:
+    if rarely(address & 0x8000 | z.m1_chain | z.iff1 | (z.t + 1 >= z.wait_from)):
+        return _eventful_fetch(z, address)
+    idle(z, z.i << 8 | r_register(z), 4)
+    return peek(z, address)
+
+
+@compiled
+def _eventful_fetch(z: Zx8x, address: int) -> int:
     if z.m1_chain:
         clock_m1_chain(z)
     opcode = peek(z, address)
     _spend(z, z.i << 8 | r_register(z), 4, 1)
-    if address & 0x8000 and not opcode & 0x40 and not z.halted:
+    is_character = address & 0x8000 != 0 and not opcode & 0x40 and not z.halted
+    # A character ends with its refresh address on the bus; an instruction may end with any.
+    if z.iff1 and not (is_character and z.bus_address & A6):
+        leave_inner_loop(z)
+    if is_character:
         _show_character(z, opcode)
         return _NOP
     return opcode
 
 
-@compiled
+@inline
 def _show_character(z: Zx8x, code: int) -> None:
     """The refresh half of the M1 reads a row of pixels.
 

@@ -13,6 +13,8 @@ DISCARD_START = 0x2400  # takes the writes to ROM
 RAM_START = 0x4000
 MEMORY_BYTES = 0x8000
 
+A6 = 0x40  # the address line that is wired to INT
+
 LINE_TSTATES = 207
 RASTER_TSTATES = 176  # the part of a line that is shown; a T-state is two pixels
 RASTER_LINES = 296
@@ -43,7 +45,7 @@ class Television(Record):
 
 
 class Zx8x(Computer):
-    bus_address: int  # in the latest T-state. Its A6 is wired to INT
+    bus_address: int  # in the latest T-state
     wait_from: int  # when the present or next NMI pulse starts
     m1_chain: int  # ZX80: counts the M1 cycles after an interrupt acknowledge
 

@@ -23,12 +23,12 @@ _LINE_WINDOW_TSTATES = 20  # either side of when a horizontal sync is due
 _SHORTEST_VSYNC_TSTATES = 350
 _EARLY_VSYNC_LINES = 20
 _LATE_VSYNC_LINES = 30
+_OVERSCAN_LINES = 16
 _LINES_OF_ERROR_PER_LINE_OF_BOUNCE = 16
 _LOCKED_LINES_OF_A_PICTURE = 192
 
-_PIXEL_PAIRS = np.array([WHITE, WHITE, WHITE, BLACK, BLACK, WHITE, BLACK, BLACK], np.uint8).view(
-    np.uint16
-)
+_BITS = np.unpackbits(np.arange(256, dtype=np.uint8))
+_PIXEL_PAIRS = np.where(_BITS, BLACK, WHITE).astype(np.uint8).view(np.uint16)  # four to a byte
 _BOTH_WHITE, _BOTH_BLACK = WHITE * 0x101, BLACK * 0x101
 
 
@@ -59,10 +59,14 @@ def _column(tv: Television, time: int) -> int:
 @compiled
 def _fly_back(z: Zx8x, time: int, is_locked: bool, bounce_lines: int) -> None:
     tv = z.television
-    while tv.line < tv.first_shown_line + tv.shown_lines:  # what the beam missed is dark
-        tv.line += 1
-        _fill_row(tv, 0, RASTER_TSTATES, _BOTH_BLACK)
     has_picture = tv.frame_is_locked != 0 and tv.locked_lines >= _LOCKED_LINES_OF_A_PICTURE
+    # Overscan hides a VSYNC that comes a little early. Otherwise what the beam missed is dark.
+    vsync_lines = (time - tv.sync_started_at) // LINE_TSTATES + 1
+    is_hidden = has_picture and is_locked and vsync_lines <= _OVERSCAN_LINES
+    first_line = tv.line - vsync_lines if is_hidden else tv.line + 1
+    for line in range(first_line, tv.first_shown_line + tv.shown_lines):
+        tv.line = line
+        _fill_row(tv, 0, RASTER_TSTATES, _BOTH_WHITE if is_hidden else _BOTH_BLACK)
     tv.last_frame_had_picture = has_picture
     tv.last_bounce_lines = tv.bounce_lines
     z.last_frame_tstates = time - tv.frame_started_at
@@ -145,7 +149,11 @@ def receive_pixels(z: Zx8x, time: int, pixels: int) -> None:
     scan_until(z, time)
     row, first_column = tv.line - tv.first_shown_line, _column(tv, time)
     if pixels and 0 <= row < tv.shown_lines:
-        for pair in range(4):
-            if 0 <= first_column + pair < RASTER_TSTATES:
-                index = _row_start(tv, row) + first_column + pair
-                tv.rasters[index] = _PIXEL_PAIRS[pixels >> 6 - 2 * pair & 3]
+        start = _row_start(tv, row)
+        if 0 <= first_column <= RASTER_TSTATES - 4:
+            for pair in range(4):
+                tv.rasters[start + first_column + pair] = _PIXEL_PAIRS[4 * (pixels & 0xFF) + pair]
+        else:
+            for column in range(max(first_column, 0), min(first_column + 4, RASTER_TSTATES)):
+                pair = column - first_column
+                tv.rasters[start + column] = _PIXEL_PAIRS[4 * (pixels & 0xFF) + pair]

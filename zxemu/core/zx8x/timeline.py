@@ -11,12 +11,11 @@ from zxemu.core.z80.interrupts import (
     respond_to_nmi,
     skip_halted_time,
 )
-from zxemu.core.zx8x.state import Zx8x
+from zxemu.core.zx8x.state import A6, Zx8x
 from zxemu.core.zx8x.sync import run_counter
 from zxemu.core.zx8x.television import line_overdue_at, scan_until
 
 _WATCHED = target.watched
-_A6 = 0x40
 
 
 @compiled
@@ -24,12 +23,12 @@ def advance(z: Zx8x, until: int) -> None:
     z.limit = max(min(until, z.next_edge_at + 1, line_overdue_at(z.television)), z.t + 1)
     if accepts_nmi(z):
         respond_to_nmi(z)
-    elif not z.bus_address & _A6 and accepts_int(z):
+    elif not z.bus_address & A6 and accepts_int(z):
         respond_to_int(z)
     elif z.halted:
         _stay_halted(z)
     else:
-        if z.iff1 or z.nmi_pending:  # any instruction may end with A6 low
+        if z.nmi_pending:
             z.limit = z.t + 1
         run_instructions(z)
     run_counter(z)
@@ -41,7 +40,7 @@ def _stay_halted(z: Zx8x) -> None:
     """Skip to the last fetch before the limit, or to the first that leaves A6 low."""
     if not (_WATCHED or z.m1_chain or z.nmi_pending):
         if z.iff1:
-            fetches_with_a6_high = -z.refresh & 0x7F if z.refresh & _A6 else 0
+            fetches_with_a6_high = -z.refresh & 0x7F if z.refresh & A6 else 0
             z.limit = min(z.limit, z.t + 4 * fetches_with_a6_high + 4)
         z.limit = max(z.limit - 4, z.t)
         skip_halted_time(z)

@@ -1,0 +1,84 @@
+"""The few things that plain Python cannot say to LLVM. They change speed, and never a result."""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+NO_OPCODE = 256
+
+_WORD = ir.IntType(64)
+
+
+def _rarely(_typing_context: Any, condition_type: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        bit = context.is_true(builder, condition_type, arguments[0])
+        kind = ir.FunctionType(bit.type, [bit.type, bit.type])
+        expect = builder.module.declare_intrinsic("llvm.expect", [bit.type], kind)
+        return builder.call(expect, [bit, bit.type(0)])
+
+    return types.boolean(condition_type), generate
+
+
+# A condition's truth, with the hint that it is seldom true: the usual path then takes no jump.
+rarely = cast(Callable[[Any], bool], intrinsic(_rarely))
+
+
+def _call(context: Any, builder: Any, function: Any, record_type: Any, *arguments: Any) -> Any:
+    """Call a compiled function with a record and any number of integers."""
+    kind = context.typing_context.resolve_value_type(function)
+    argument_types = (record_type, *(types.int64 for _ in arguments[1:]))
+    signature = kind.get_call_type(context.typing_context, argument_types, {})
+    return context.get_function(kind, signature)(builder, arguments)
+
+
+def threaded_loop(
+    next_opcode: Any, execute: Any, hot_fields: tuple[str, ...]
+) -> Callable[[Any], None]:
+    """Build `while (op := next_opcode(z)) != NO_OPCODE: execute(z, op)` as threaded code.
+
+    Each opcode gets a block that calls `execute` with a constant, which LLVM folds to that one
+    instruction, then fetches the next opcode and jumps through a table of the blocks. The
+    record's `hot_fields` go from block to block in host registers.
+    """
+
+    def loop(_typing_context: Any, record_type: Any) -> Any:
+        def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+            (record,) = arguments
+            offsets = map(record_type.offset, hot_fields)
+            fields = [cgutils.get_record_member(builder, record, at, _WORD) for at in offsets]
+            blocks = [builder.append_basic_block(f"op{op:02x}") for op in range(NO_OPCODE + 1)]
+            dispatch = builder.append_basic_block("dispatch")
+            with builder.goto_block(dispatch):
+                opcode, *hot_values = carried = [builder.phi(_WORD) for _ in range(1 + len(fields))]
+                _jump_through_table(builder, opcode, blocks)
+
+            for op, block in enumerate(blocks):
+                fetched = _call(context, builder, next_opcode, record_type, record)
+                for phi, value in zip(carried, [fetched, *map(builder.load, fields)], strict=True):
+                    phi.add_incoming(value, builder.block)
+                builder.branch(dispatch)
+                builder.position_at_end(block)
+                for field, value in zip(fields, hot_values, strict=True):
+                    builder.store(value, field)  # it changes nothing, but spares LLVM the load
+                if op != NO_OPCODE:
+                    _call(context, builder, execute, record_type, record, _WORD(op))
+            return context.get_dummy_value()
+
+        return types.none(record_type), generate
+
+    return cast(Callable[[Any], None], intrinsic(loop))
+
+
+def _jump_through_table(builder: Any, index: Any, blocks: list[Any]) -> None:
+    addresses = [ir.BlockAddress(builder.function, block) for block in blocks]
+    table_type = ir.ArrayType(addresses[0].type, len(blocks))
+    table = ir.GlobalVariable(builder.module, table_type, "opcode_blocks")
+    table.initializer = ir.Constant(table_type, addresses)
+    table.global_constant, table.linkage = True, "internal"
+    jump = builder.branch_indirect(builder.load(builder.gep(table, [index.type(0), index])))
+    for block in blocks:
+        jump.add_destination(block)
