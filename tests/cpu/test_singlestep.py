@@ -4,8 +4,6 @@ import functools
 import gzip
 import json
 
-import pytest
-
 from tests.cpu.traced import step_with_cycles, traced_z80
 from tests.outside import vectors
 from zxemu import Z80

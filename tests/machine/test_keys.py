@@ -88,7 +88,8 @@ def test_typing_from_power_on(model, keys):
 @pytest.mark.zx_models("48k", "128k", "zx81")
 def test_typing_into_a_program_that_polls(zx):
     zx.basic.enter(
-        '10 IF INKEY$="" THEN GOTO 10\n20 PRINT INKEY$;\n30 IF INKEY$<>"" THEN GOTO 30\n40 GOTO 10\nRUN'
+        '10 IF INKEY$="" THEN GOTO 10\n20 PRINT INKEY$;\n'
+        '30 IF INKEY$<>"" THEN GOTO 30\n40 GOTO 10\nRUN'
     )
     zx.type("1122")
     assert zx.screen.text().split() == ["1122"]

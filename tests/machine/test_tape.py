@@ -151,7 +151,8 @@ def test_pulses_reach_the_port_at_their_time(zx, tmp_path):
     zx.tape.insert(write_tape(tmp_path / "a.tap", [DataBlock(GOOD)]))
     start(
         zx,
-        "loop: IN A,($FE) | XOR C | AND $40 | JR Z,{loop} | LD A,C | CPL | LD C,A | INC HL | JR {loop}",
+        "loop: IN A,($FE) | XOR C | AND $40 | JR Z,{loop} |"
+        "LD A,C | CPL | LD C,A | INC HL | JR {loop}",
         hl=0,
     )
     zx.tape.play()

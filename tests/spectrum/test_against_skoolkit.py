@@ -52,9 +52,8 @@ def test_random_instructions_in_contended_memory(seed):
 
         tstates = zx.step()
         peer.run(pc)
-        if code[0] in (0xDD, 0xFD) and peer.registers[PC] == pc + 1:  # it splits off idle prefixes
-            if peer.registers[T] - before != tstates:
-                peer.run(pc + 1)
+        if code[0] in (0xDD, 0xFD) and peer.registers[PC] == pc + 1 != cpu.pc:
+            peer.run(pc + 1)  # it takes a prefix that does nothing as an instruction
         assert tstates == peer.registers[T] - before, f"{code.hex()} at {pc:04X}, T={before}"
         delayed += tstates > 23
 

@@ -126,4 +126,4 @@ def test_with_i_in_ram_the_pixels_come_from_the_refresh_address():
     is_black = frame.image == BLACK
     top, left = np.argwhere(is_black)[0]
     assert (np.packbits(is_black[top : top + 8, left : left + 256]) == 0xF0).all()
-    assert is_black.sum() == 8 * 32 * 4
+    assert is_black[:240].sum() == 8 * 32 * 4

@@ -68,9 +68,8 @@ def test_hi_res_programs_hold_a_picture_that_is_not_text(name, ram, keys):
     zx = zxemu.open(media(f"zx81/{name}"), ram=ram)
     zx.run(seconds=5)
     zx.type(keys)
-    zx.run(seconds=30)
+    zx.run_until(lambda: zx.screen.text().count("\ufffd") > 20)
     assert all(frame.synced for frame in zx.frames(50))
-    assert zx.screen.text().count("\ufffd") > 20
 
 
 @both

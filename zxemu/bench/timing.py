@@ -86,7 +86,7 @@ def measure(workload: Workload, repeats: int) -> Result:
 
 def describe_host() -> dict[str, str | int]:
     cpu_info = Path("/proc/cpuinfo")
-    lines = cpu_info.read_text().splitlines() if os.path.isfile(cpu_info) else []
+    lines = cpu_info.read_text().splitlines() if cpu_info.is_file() else []
     names = (line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
     return {
         "cpu": next(names, platform.processor() or platform.machine()),
