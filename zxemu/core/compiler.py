@@ -15,7 +15,7 @@ from typing import Any
 import llvmlite.binding as llvm
 import numba
 
-from zxemu.core import jit, target
+from zxemu.core import dispatch, jit, target
 from zxemu.core.native import ENTRY_PREFIX, target_machine
 
 
@@ -38,24 +38,33 @@ def _translate(entry: Callable[..., Any]) -> Any:
 
 
 def _optimise(module: Any, machine: Any) -> None:
-    attributes = {_symbol_prefix(function): name for function, name in jit.ATTRIBUTES.items()}
-    for function in module.functions:
-        for prefix, attribute in attributes.items():
-            if function.name.startswith(prefix):
-                function.linkage = "internal"
-                function.add_function_attribute(attribute)
+    """In two rounds, so that the threaded loop's 256 copies are made of code already tidied."""
+    options = llvm.create_pipeline_tuning_options(speed_level=3)
+    options.slp_vectorization = False  # it packs the Z80's registers into vectors, at a loss
     for variable in module.global_variables:
         if variable.linkage != llvm.Linkage.external:
             variable.linkage = "internal"
-    options = llvm.create_pipeline_tuning_options(speed_level=3)
-    options.slp_vectorization = False  # it packs the Z80's registers into vectors, at a loss
-    builder = llvm.create_pass_builder(machine, options)
-    # With its variables in registers first, a function is inlined without its dead branches.
+
+    _mark(module, jit.CALLED, "noinline")
+    _mark(module, jit.INLINED - dispatch.COPIED, "alwaysinline")
     tidy = llvm.create_new_module_pass_manager()
+    tidy.add_always_inliner_pass()
     tidy.add_sroa_pass()
     tidy.add_simplify_cfg_pass()
-    tidy.run(module, builder)
+    tidy.add_global_dead_code_eliminate_pass()
+    tidy.run(module, llvm.create_pass_builder(machine, options))
+
+    _mark(module, dispatch.COPIED, "alwaysinline")
+    builder = llvm.create_pass_builder(machine, options)
     builder.getModulePassManager().run(module, builder)
+
+
+def _mark(module: Any, functions: set[Callable[..., Any]], attribute: str) -> None:
+    prefixes = tuple(map(_symbol_prefix, functions))
+    for function in module.functions:
+        if function.name.startswith(prefixes):
+            function.linkage = "internal"
+            function.add_function_attribute(attribute)
 
 
 def compile_family(family: str, watched: bool) -> Any:

@@ -9,6 +9,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 NO_OPCODE = 256
+COPIED: set[Callable[..., Any]] = set()  # into every block of a threaded loop
 
 _WORD = ir.IntType(64)
 
@@ -44,6 +45,7 @@ def threaded_loop(
     instruction, then fetches the next opcode and jumps through a table of the blocks. The
     record's `hot_fields` go from block to block in host registers.
     """
+    COPIED.update((next_opcode, execute))
 
     def loop(_typing_context: Any, record_type: Any) -> Any:
         def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:

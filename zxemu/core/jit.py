@@ -17,19 +17,20 @@ OPTIONS = {
     "no_cfunc_wrapper": True,
 }
 
-# What `compiler` tells LLVM about each function.
-ATTRIBUTES: dict[Callable[..., Any], str] = {}
+# For `compiler`, which tells LLVM.
+CALLED: set[Callable[..., Any]] = set()
+INLINED: set[Callable[..., Any]] = set()
 
 
 def compiled(function: _Function) -> _Function:
     """Compile a function that is called: a large one, or one on a rare path."""
-    ATTRIBUTES[function] = "noinline"
+    CALLED.add(function)
     return cast(_Function, register_jitable(**OPTIONS)(function))
 
 
 def inline(function: _Function) -> _Function:
     """Compile a function that is copied into its callers, where constants fold it away."""
-    ATTRIBUTES[function] = "alwaysinline"
+    INLINED.add(function)
     return cast(_Function, register_jitable(**OPTIONS)(function))
 
 

@@ -80,8 +80,8 @@ def port_out(z: Spectrum, port: int, value: int) -> None:
         write_disk_data(z.disk_controller, value)
     check_host_port(z, port, value)
     _spend_until_last_tstate(z, port)
-    _write_paging(z, port, value)  # the latches take their value as the cycle ends
     z.t += 1
+    _write_paging(z, port, value)  # the latches take their value as the cycle ends
 
 
 @inline
