@@ -17,7 +17,7 @@ jobs:
           key: zxemu-${{ github.run_id }}
           restore-keys: zxemu-
       - run: sudo apt-get update && sudo apt-get install -y pasmo
-      - run: pip install zxemu pytest pytest-xdist  # or the path or URL of a zxemu wheel
+      - run: pip install ./zxemu-*.whl pytest pytest-xdist  # or git+URL, for a zxemu repository
       - run: pytest -n auto --junitxml=results.xml --zx-lcov=lcov.info
       - uses: actions/upload-artifact@v4
         if: failure()
