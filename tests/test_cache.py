@@ -1,0 +1,81 @@
+"""The cache of compiled code. A stand-in for the compiler keeps most of these quick."""
+
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import zxemu
+from zxemu.core import cache
+
+
+@pytest.fixture
+def compiles(monkeypatch, tmp_path):
+    calls = []
+
+    def compile_slowly(family, build):
+        calls.append((family, build))
+        time.sleep(0.05)
+        return b"object code"
+
+    monkeypatch.setattr(cache, "_compile", compile_slowly)
+    monkeypatch.setenv("ZXEMU_CACHE", str(tmp_path / "new" / "folder"))
+    return calls
+
+
+def code(host="a host"):
+    return cache.object_code("spectrum", False, host)
+
+
+def test_the_first_use_says_so_and_later_ones_are_silent(compiles, capsys):
+    assert code() == b"object code"
+    assert "compiling the Spectrum core" in capsys.readouterr().err
+    assert code() == b"object code"
+    assert (len(compiles), capsys.readouterr().err) == (1, "")
+
+
+def test_another_host_or_changed_source_compiles_again(compiles, monkeypatch, tmp_path):
+    (tmp_path / "core" / "z80").mkdir(parents=True)
+    (tmp_path / "models.py").touch()
+    monkeypatch.setattr(cache, "_CORE", tmp_path / "core")
+    code()
+    code("another host")
+    (tmp_path / "core" / "z80" / "alu.py").write_text("# changed")
+    code()
+    assert len(compiles) == 3
+
+
+@pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-1], bytes.swapcase])
+def test_a_damaged_file_is_replaced(compiles, tmp_path, damage):
+    code()
+    (file,) = tmp_path.rglob("*.bin")
+    file.write_bytes(damage(file.read_bytes()))
+    assert [code(), code(), len(compiles)] == [b"object code", b"object code", 2]
+
+
+def test_a_folder_that_cannot_be_written_only_costs_time(compiles, tmp_path, capsys):
+    (tmp_path / "new").touch()
+    assert code() == b"object code"
+    assert "Set ZXEMU_CACHE" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there is no lock on Windows")
+def test_first_launches_at_once_compile_once(compiles):
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(code, ["a host"] * 4)) == {b"object code"}
+    assert len(compiles) == 1
+
+
+def test_a_failed_compile_is_explained(monkeypatch, tmp_path):
+    monkeypatch.setenv("ZXEMU_CACHE", str(tmp_path))
+    with pytest.raises(zxemu.ZxError, match="did not compile"):
+        cache._compile("absent", "plain")
+
+
+def test_a_cached_launch_does_not_import_numba():
+    zxemu.Machine()
+    script = "import sys, zxemu; zxemu.Machine().run(frames=1); print('numba' in sys.modules)"
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True)
+    assert (result.stdout.strip(), result.stderr) == (b"False", b"")
