@@ -147,7 +147,8 @@ def pytest_runtest_makereport(
         _add_machines(item, error, report)
     elif item.config.getini("zx_missing_rom") == "skip":
         report.outcome = "skipped"
-        report.longrepr = (str(item.path), (item.location[1] or 0) + 1, f"Skipped: {error}")
+        reason = str(error).partition(", which")[0]  # without the list of places
+        report.longrepr = (str(item.path), (item.location[1] or 0) + 1, f"Skipped: {reason}")
     else:
         report.longrepr = (
             f"MissingRom: {error}\n"
