@@ -6,6 +6,8 @@ import operator
 from collections.abc import Collection
 from typing import Any, TypeVar
 
+import numpy as np
+
 from zxemu.errors import UsageError
 
 _Choice = TypeVar("_Choice")
@@ -14,8 +16,9 @@ _LARGEST_COUNT = 1 << 56
 
 
 def whole_number(value: Any, what: str, largest: int = _LARGEST_COUNT, smallest: int = 0) -> int:
+    is_whole_float = isinstance(value, float | np.floating) and float(value).is_integer()
     try:
-        number = operator.index(value)
+        number = int(value) if is_whole_float or type(value) is np.bool_ else operator.index(value)
     except TypeError:
         raise UsageError(f"{what} must be a whole number, not {value!r}.") from None
     if not smallest <= number <= largest:

@@ -4,10 +4,12 @@ import zlib
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from zxemu.basic.areas import AREAS
 from zxemu.errors import FormatError
 from zxemu.formats.blocks import DataBlock, Zx8xBlock
 from zxemu.formats.tape import NO_AUTOSTART, Header, Kind, Tape, programs, rom_blocks
 from zxemu.formats.zx8x import LAYOUTS
+from zxemu.machine.basic_editor import NO_ERROR, Landmark, run_to_landmark
 from zxemu.machine.options import ZX8X_RAM_SIZES_K
 from zxemu.machine.typist import Typist
 from zxemu.models import MODELS, Paging
@@ -20,6 +22,12 @@ _ZX81_D_FILE, _ZX81_NXTLIN = 0x03, 0x20  # offsets in an image
 _ZX80_LOAD, _ZX80_LOADED = 0x0206, 0x0283
 _ZX80_LONGEST_LOAD_SECONDS = 1200
 _KEY_SCAN_TSTATES = 2000
+# The +3 tries its disk drive for seconds first, and the ZX81 checks a line slowly.
+_SLOWLY_REACHED_LOADERS = {
+    "plus3": Landmark(0x0556, "140815f3"),
+    "zx81": Landmark(0x0340, "cda803"),
+}
+_LONGEST_SECONDS_TO_LOADER = 20
 # "The Amazing Active Display" circulates with leftover variables. After GO TO 1 they grow over its
 # machine code, on a real ZX80 too.
 _CRCS_OF_PROGRAMS_THAT_NEED_RUN = (0x91FA979D,)
@@ -83,6 +91,11 @@ def enter_load(zx: "Machine", tape: Tape, autorun: bool) -> None:
         zx.basic.enter(from_tape + 'LOAD ""CODE' + (': LOAD ""' if programs(tape) else ""))
         return
     _tap_enter(zx)
+    if loader := _SLOWLY_REACHED_LOADERS.get(zx.model):
+        run_to_landmark(zx, [loader], zx.tstates + _LONGEST_SECONDS_TO_LOADER * zx.clock_hz)
+    if zx._spec.has_disk_controller:
+        # The Loader leaves "Drive not ready" set, which would stop the program at an INPUT LINE.
+        zx.memory[AREAS["128k"].error_number] = NO_ERROR
 
 
 def _starts_with_code(tape: Tape) -> bool:

@@ -97,9 +97,7 @@ class Basic:
         report = Report(*self._dialect.report(0), 0)
         for text in line.splitlines():
             if text.strip() and self._enter_line(text, max(timeout, _PROMPT_SECONDS)):
-                editor, state = self._wait(timeout, "give its report")
-                if state is Waiting.REPORT:  # NEW gives none
-                    report = self._report(editor)
+                report = self._finish(timeout) or report
         return report
 
     def wait_for_prompt(self, timeout: float = _PROMPT_SECONDS) -> None:
@@ -109,6 +107,11 @@ class Basic:
     def wait_for_report(self, timeout: float = 60) -> Report:
         """Run until a report shows, if none does yet. An error report raises BasicError."""
         return self._report(self._wait(timeout, "give its report", (Waiting.REPORT,))[0])
+
+    def _finish(self, timeout: float) -> Report | None:
+        """Run to the prompt, and take the report if one shows. NEW gives none."""
+        editor, state = self._wait(timeout, "give its report")
+        return self._report(editor) if state is Waiting.REPORT else None
 
     def _stored(self) -> tuple[bytes, bytes]:
         return stored_program(self._zx) or (b"", b"")

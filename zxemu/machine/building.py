@@ -62,7 +62,7 @@ def listing_to_tape(
     blocks: list[Block] = []
     for program in programs:
         name = PurePath(listing.name).stem if program.title is None else program.title
-        blocks += _program_blocks(program, name, model, ram_k)
+        blocks += program_blocks(program, name, model, ram_k)
         if program is first:
             blocks += [block for part in code for block in _code_blocks(part, first, model)]
     return Tape(blocks, None if model.dialect == "48k" else model.name)
@@ -128,7 +128,7 @@ def _with_remark(program: bytes, remark: MachineCode, dialect: Dialect) -> bytes
     return program[:start] + _rem_line(remark, dialect) + program[end:]
 
 
-def _program_blocks(listing: ParsedListing, name: str, model: Model, ram_k: int) -> Sequence[Block]:
+def program_blocks(listing: ParsedListing, name: str, model: Model, ram_k: int) -> Sequence[Block]:
     program, variables, autostart = listing.program, listing.variables, listing.autostart
     if model.name == "zx80":
         return [Zx8xBlock(zx80_image(program, variables), model="zx80")]

@@ -47,8 +47,14 @@ class KeyReader(ABC):
         return bool(self._hardware.z.pc < _FIRST_RAM_ADDRESS)
 
     @property
+    def is_loading(self) -> bool:
+        """A loader is listening to the tape. It reads the keys too, but only for BREAK."""
+        deck = self._hardware.z.deck
+        return bool(deck.playing and deck.automatic) and not self.is_waiting
+
+    @property
     def is_ready(self) -> bool:
-        return self.is_debounced if self.is_waiting else self.is_polled
+        return self.is_debounced if self.is_waiting else self.is_polled and not self.is_loading
 
     def _is_in_loop(self, code: str, stack_words: int = 0) -> bool:
         """Whether PC, or a return address near the top of the stack, is in this ROM code."""

@@ -67,12 +67,12 @@ class Machine:
     ) -> None:
         spec = find_model(model)
         options = Options(
-            ram_k=spec.ram_k if ram is None else ram,
+            ram_k=spec.ram_k if ram is None else whole_number(ram, "ram"),
             late_timing=bool(late_timing),
             issue2=bool(issue2),
             refresh_hz=refresh_hz,
             printer=spec.takes_printer if printer is None else bool(printer),
-            sample_rate=sample_rate,
+            sample_rate=whole_number(sample_rate, "sample_rate"),
             stereo=bool(stereo),
         )
         options.check(spec)
@@ -226,7 +226,7 @@ class Machine:
     def call(self, address: Address, timeout: float = 60, **registers: int | str) -> int:
         """Call a routine with these registers, run to its return, and return the T-states spent.
 
-        Interrupts go on as they were, and their time counts: `iff1=0` keeps them out.
+        An interrupt that comes during the routine is taken and counted: `iff1=0` keeps them out.
         """
         values = {name: self.symbols.value(value) for name, value in registers.items()}
         return waiting.call(self, self.symbols.address(address), timeout, values)
@@ -242,7 +242,10 @@ class Machine:
     def press(self, *keys: str, frames: int | None = None) -> None:
         """Hold the keys as one chord, release them, and run until the ROM could take another."""
         frames = None if frames is None else whole_number(frames, "frames")
-        self._run_frames_of(Typist(self._hardware).press(self._layout.keys_named(*keys), frames))
+        chord, typist = self._layout.keys_named(*keys), Typist(self._hardware)
+        if frames is None and self.tstates == self.cpu.pc == 0:  # no ROM hears a key as it boots
+            self._run_frames_of(typist.wait_until_wanted())
+        self._run_frames_of(typist.press(chord, frames))
 
     def key_down(self, *keys: str) -> None:
         self._hardware.z.keys |= self._layout.matrix(self._layout.keys_named(*keys))

@@ -8,13 +8,12 @@ from zxemu.files import FilePath, write_file
 from zxemu.formats.content import SCREEN_BYTES, Listing, ScreenDump
 from zxemu.formats.reading import Opened, read
 from zxemu.formats.snapshot import Cartridge, Snapshot
-from zxemu.formats.tape import NO_AUTOSTART, Kind, Tape, spectrum_file
+from zxemu.formats.tape import Tape
 from zxemu.formats.writing import TAPE_SUFFIXES, encode
 from zxemu.machine import autoload, snapshots
 from zxemu.machine.choosing import choose_model
 from zxemu.machine.machine import Machine
 from zxemu.machine.spectrum import SpectrumHardware
-from zxemu.machine.traps import zx8x_program
 from zxemu.media import find_program
 from zxemu.models import Paging, find_model
 
@@ -111,12 +110,13 @@ def save(zx: Machine, file: FilePath, z80_version: int) -> None:
 
 
 def _program_as_tape(zx: Machine, name: str) -> Tape:
+    from zxemu.basic import ParsedListing
     from zxemu.machine.basic import stored_program
+    from zxemu.machine.building import program_blocks
 
     stored = stored_program(zx)
     if stored is None:
         raise UsageError("The machine holds no BASIC program. Save a snapshot instead.")
-    if zx._spec.family == "zx8x":
-        return autoload.without_autostart(Tape([zx8x_program(zx._hardware, b"")]))
-    program, variables = stored
-    return Tape(spectrum_file(Kind.PROGRAM, name, program + variables, NO_AUTOSTART, len(program)))
+    # A ZX80's or ZX81's live system variables would load back into INPUT, or with no picture.
+    listing = ParsedListing(program=stored[0], variables=stored[1])
+    return Tape(program_blocks(listing, name, zx._spec, zx._hardware.z.ram_k))

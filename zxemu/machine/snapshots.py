@@ -22,6 +22,8 @@ def capture(zx: "Machine") -> Snapshot:
 
 def restore(zx: "Machine", snapshot: Snapshot, name: str) -> None:
     """The state is built in another machine first, so that a bad file changes nothing."""
+    if zx.model == "16k" and _is_16k_saved_as_48k(snapshot):
+        snapshot = replace(snapshot, model="16k", banks={5: snapshot.banks[5]}, extras={})
     saved_on = MODELS[snapshot.model]
     if not _can_run(zx._spec, saved_on):
         raise FormatError(
@@ -42,6 +44,12 @@ def restore(zx: "Machine", snapshot: Snapshot, name: str) -> None:
         # Most machines had no printer, so ours keeps to its own port and leaves the rest floating.
         built._hardware.z.printer.port_mask = 0xFF if zx._hardware.options.printer else 0
     zx._become(built)
+
+
+def _is_16k_saved_as_48k(snapshot: Snapshot) -> bool:
+    """A .sna cannot name the 16K. Its missing RAM reads as FF."""
+    upper_ram = snapshot.banks.get(2, b"") + snapshot.banks.get(0, b"")
+    return snapshot.model == "48k" and not upper_ram.strip(b"\xff")
 
 
 def _can_run(model: Model, saved_on: Model) -> bool:

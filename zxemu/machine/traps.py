@@ -143,13 +143,13 @@ class TapeTraps:
             self._leave(self._load)
 
     def _save_zx8x(self) -> None:
-        block = zx8x_program(self._hardware, self._hardware.read_bytes(self._z.hl, 127))
+        block = _zx8x_program(self._hardware, self._hardware.read_bytes(self._z.hl, 127))
         if self._fast:
             self._leave(self._save)
         self._deck._receive(block)
 
 
-def zx8x_program(hardware: Hardware[Any], name: bytes) -> Zx8xBlock:
+def _zx8x_program(hardware: Hardware[Any], name: bytes) -> Zx8xBlock:
     """What SAVE writes: memory from the system variables to the end of the variables."""
     model: Any = hardware.spec.dialect
     layout = LAYOUTS[model]
