@@ -1,6 +1,8 @@
 """The `zxemu` command. Each subcommand is the `command` of the module with its name."""
 
 import importlib
+import io
+import sys
 import warnings
 from typing import Any
 
@@ -41,6 +43,16 @@ class _Commands(click.Group):
         if not args or args[0] not in (*_SUMMARIES, "--help", "-h", "--version"):
             args = ["run", *args]
         return super().parse_args(ctx, args)
+
+    def main(self, *args: Any, **options: Any) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # a locale may lack £ or ×
+            sys.stdout.reconfigure(errors="replace")
+        try:
+            return super().main(*args, **options)
+        except OSError as error:  # files explain their own failures, so it is mostly stdout
+            click.echo(f"zxemu: {error.filename or 'output'}: {error.strerror or error}.", err=True)
+            sys.stdout = io.StringIO()  # or Python would try to flush it again as it exits
+            sys.exit(ZxError.exit_code)
 
     def invoke(self, ctx: click.Context) -> Any:
         with warnings.catch_warnings():

@@ -58,7 +58,7 @@ def _follow(zx: "Machine", script: Script, is_loaded: bool) -> None:
         if is_loaded:
             zx.basic.wait_for_report(script.timeout_seconds)
         else:
-            zx.basic.wait_for_prompt(script.timeout_seconds)
+            zx.basic._finish(script.timeout_seconds)
         zx.run(frames=2)  # so that the last whole frame shows how it ended
 
 

@@ -15,6 +15,15 @@ if TYPE_CHECKING:
     from zxemu.machine.recording import Recorder
 
 
+def check_writable(*files: str | None) -> None:
+    """A mistake in a name is better found before the run than after it."""
+    for file in filter(None, files):
+        if not os.path.isdir(Path(file).parent):
+            raise UsageError(f"{file}: cannot be written: there is no such folder.")
+        if os.path.isdir(file):
+            raise UsageError(f"{file}: cannot be written: it is a folder. Name a file in it.")
+
+
 @dataclass
 class Outputs:
     text: bool
@@ -23,12 +32,6 @@ class Outputs:
     printer: str | None
     record: str | None
     _recorder: "Recorder | None" = None
-
-    def __post_init__(self) -> None:
-        """A mistake in a name is better found before the run than after it."""
-        for file in filter(None, (self.screenshot, self.save, self.printer, self.record)):
-            if not os.path.isdir(Path(file).parent):
-                raise UsageError(f"{file}: cannot be written: there is no such folder.")
 
     def prepare(self, zx: "Machine") -> None:
         if self.record:
@@ -42,8 +45,13 @@ class Outputs:
 
     def write(self, zx: "Machine") -> None:
         """One that fails does not cost the others."""
-        if self.text:
-            click.echo(zx.screen.text().encode())
+        try:
+            if self.text:
+                click.echo(zx.screen.text().encode())
+        finally:  # even if the pipe is closed
+            self._write_files(zx)
+
+    def _write_files(self, zx: "Machine") -> None:
         writers = (
             (self.screenshot, zx.screen.save),
             (self.save, zx.save),

@@ -1,6 +1,7 @@
 """`zxemu run`."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
@@ -10,7 +11,7 @@ import click
 
 from zxemu.cli.headless import Script, keep_saves, run_headless
 from zxemu.cli.machine_options import machine_options, open_machine
-from zxemu.cli.outputs import Outputs
+from zxemu.cli.outputs import Outputs, check_writable
 
 if TYPE_CHECKING:
     from zxemu.machine.machine import Machine
@@ -24,7 +25,9 @@ _TIME = click.FloatRange(min=0)
 @click.option("--watch", is_flag=True, help="Load FILE again whenever it is saved.")
 @click.option("--steady/--no-steady", default=None, help="Hide a ZX80's or ZX81's flicker.")
 @click.option("--headless", is_flag=True, help="No window or sound device, at full speed.")
-@click.option("--type", "typed", default="", metavar="TEXT", help=r"Type this first. \n is ENTER.")
+@click.option(
+    "--type", "typed", default="", metavar="TEXT", help=r"Type this first. \n is ENTER, \\ is \."
+)
 @click.option("--until", metavar="TEXT", help="Headless: run until this is on the screen.")
 @click.option(
     "--timeout", type=_TIME, default=60, metavar="S", help="Emulated seconds to wait: 60."
@@ -68,8 +71,11 @@ def command(
         raise click.UsageError(f"{'--host-port' if host_port else '--until'} needs --headless.")
     if watch and (headless or file is None):
         raise click.UsageError("--watch needs a FILE and a window.")
-    script = Script(typed.replace(r"\n", "\n"), until, timeout, seconds, frames)
+    script = Script(
+        _unescaped(_as_text(typed)), until and _as_text(until), timeout, seconds, frames
+    )
     outputs = Outputs(text, screenshot, save, printer, record)
+    check_writable(screenshot, save, printer, record, save_to)
     if not headless:
         from zxemu import player
 
@@ -103,6 +109,15 @@ def command(
             )
     finally:  # the screen after a timeout or an error report is the one most wanted
         outputs.write(zx)
+
+
+def _as_text(argument: str) -> str:
+    """What an ASCII locale could not decode is taken to be UTF-8."""
+    return argument.encode(errors="surrogateescape").decode(errors="replace")
+
+
+def _unescaped(text: str) -> str:
+    return re.sub(r"\\([nr\\])", lambda escape: "\\" if escape[1] == "\\" else "\n", text)
 
 
 @contextmanager
