@@ -9,6 +9,7 @@ from PIL import Image
 import zxemu
 from tests.player.puppet import booted
 from zxemu.player import play
+from zxemu.player.loading import is_loading
 from zxemu.player.menus import other_sides
 from zxemu.player.settings import load_settings
 
@@ -179,6 +180,21 @@ def test_pulses_play_at_full_speed_unless_that_is_turned_off(start, tmp_path, hu
     before = window.machine.frame_count
     window.run(20)
     assert (window.machine.frame_count > before + 20) == hurries
+
+
+def test_the_hurry_lasts_through_the_roms_waits_and_ends_with_the_load():
+    machine = zxemu.open("demo", fast_load=False)
+    assert not is_loading(machine)
+    machine.run_until(lambda: machine.tape.playing)
+    stopped_frames = 0
+    while machine.cpu.pc < 0x8000:
+        is_in_ld_bytes = 0x0556 <= machine.cpu.pc < 0x0605
+        assert is_loading(machine) or not is_in_ld_bytes
+        stopped_frames += is_in_ld_bytes and not machine.tape.playing
+        machine.run(frames=1)
+    assert stopped_frames > 100
+    machine.run(frames=10)
+    assert not is_loading(machine)
 
 
 def test_the_printers_paper_is_shown_and_saved(start, tmp_path):

@@ -15,6 +15,7 @@ from zxemu.player.controls import REWIND, TURBO, Controls
 from zxemu.player.gamepads import Gamepads
 from zxemu.player.joysticks import Joysticks
 from zxemu.player.keyboard import Keyboard, with_text
+from zxemu.player.loading import is_loading
 from zxemu.player.messages import Messages
 from zxemu.player.pacing import Pacer
 from zxemu.player.session import Session
@@ -107,8 +108,8 @@ class Player:
 
     @property
     def _is_hurrying(self) -> bool:
-        is_loading = self.settings.hurry_tapes and self.session.machine.tape.playing
-        return is_loading or TURBO in self.controls.held
+        hurries_tape = self.settings.hurry_tapes and is_loading(self.session.machine)
+        return hurries_tape or TURBO in self.controls.held
 
     def advance(self) -> Iterator[Frame]:
         """Run the frames that come before the next picture: one, or none, or in a hurry many."""
@@ -144,7 +145,7 @@ class Player:
             return  # a missed picture is noticed less than a gap in the sound
         self._drawn_at = time.monotonic()
         machine = self.session.machine
-        progress = round(machine.tape.progress, 2) if machine.tape.playing else None
+        progress = round(machine.tape.progress, 2) if is_loading(machine) else None
         self.window.set_caption(self.session.caption)
         self.window.draw(
             self.session.game.image,
