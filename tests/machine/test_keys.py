@@ -137,3 +137,19 @@ def test_timex_sticks_in_basic(zx):
     zx.joystick(2).set("fire")
     zx.basic.execute("PRINT STICK (1,1); STICK (2,1); STICK (1,2); STICK (2,2)")
     assert zx.screen.text().split()[0] == "6001"
+
+
+def test_a_press_at_power_on_waits_for_the_rom():
+    zx = zxemu.Machine("48k")
+    zx.press("P")
+    assert "PRINT" in zx.screen.text()
+
+
+@pytest.mark.zx_models("48k", "128k", "ts2068", "zx81")
+def test_inkey_never_sees_a_key_without_its_shift(zx):
+    zx.basic.enter('10 LET k$=INKEY$\n20 IF k$="" THEN GO TO 10\n30 LET t$=t$+k$')
+    zx.basic.enter('40 IF INKEY$<>"" THEN GO TO 40\n50 GO TO 10\n5 LET t$=""\nRUN')
+    text = "A+B$" * 15
+    zx.type(text)
+    zx.run(seconds=1)
+    assert zx.basic.variables["t$"] == text

@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pytest
 
 import zxemu
@@ -132,3 +133,29 @@ def test_nmi_and_reset(looping):
     assert (looping.step(), looping.cpu.pc) == (11, 0x66)
     looping.reset()
     assert (looping.cpu.pc, looping.memory[0x8000], looping.tstates) == (0, 0x23, 11)
+
+
+@pytest.mark.zx_models("48k", "128k", "plus3", "ts2068")
+def test_a_call_is_not_charged_for_the_interrupt_that_was_due(zx):
+    zx.memory[0x8000:0x8005] = assemble("again: DJNZ {again} | RET | DI | RET", 0x8000)
+    for loops in (1, 2, 3, 100):
+        zx.run(frames=1)
+        zx.cpu.iff1 = zx.cpu.iff2 = True
+        assert zx.call(0x8000, b=loops) == 13 * loops - 5 + 10
+        assert zx.cpu.iff1
+    zx.run(frames=1)
+    assert (zx.call(0x8003), zx.cpu.iff1) == (14, False)
+
+
+def test_a_16k_can_be_called_at_power_on():
+    zx = blank("16k")
+    zx.memory[0x7000] = 0xC9
+    assert zx.call(0x7000) == 10
+
+
+def test_whole_numbers_come_in_any_type(looping):
+    looping.run(tstates=1.6e3)
+    looping.cpu.iff2, looping.cpu.a = np.True_, np.uint8(7)
+    assert (looping.tstates, looping.cpu.iff2, looping.cpu.a) == (1600, True, 7)
+    with pytest.raises(ZxError, match="whole number"):
+        looping.run(frames=1.5)

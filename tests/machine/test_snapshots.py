@@ -66,3 +66,11 @@ def test_a_real_szx_runs():
     zx = zxemu.open(media("spectrum/hardware-hustle.szx"))
     zx.run(seconds=2)
     assert zx.basic.listing().count("\n") == 10
+
+
+@pytest.mark.zx_models("16k")
+def test_a_16k_takes_back_its_sna(zx, tmp_path):
+    zx.basic.execute("LET a=42")
+    with pytest.warns(zxemu.ZxWarning, match="opens as a 48K"):
+        zx.save(tmp_path / "a.sna")
+    assert zxemu.open(tmp_path / "a.sna", "16k").basic.variables == {"a": 42}

@@ -188,3 +188,38 @@ def test_recording_appends(zx, tmp_path):
     zx.memory[0x8000 : 0x8000 + len(code)] = code
     zx.call(0x8000)
     assert [block.data for block in read(tmp_path / "a.tap").content.blocks][1:] == [GOOD, GOOD]
+
+
+@pytest.mark.zx_models("48k", "zx80", "zx81")
+def test_a_program_saved_while_it_waits_for_input_loads_at_the_prompt(zx, tmp_path):
+    file = tmp_path / {"48k": "a.tap", "zx80": "a.o", "zx81": "a.p"}[zx.model]
+    zx.basic.enter("10 LET b=6\n20 INPUT a\nRUN")
+    zx.run(seconds=1)
+    zx.save(file)
+    zx.load(file, autorun=False)
+    zx.basic.execute("PRINT b*7")
+    assert "42" in zx.screen.text()
+
+
+@pytest.mark.zx_models(*MODELS)
+def test_loading_starts_at_once(zx, tmp_path):
+    (tmp_path / "a.bas").write_text("10 REM\n")
+    zx.load(tmp_path / "a.bas")
+    zx.run(frames=10)
+    assert zx.basic.listing() == "10 REM\n"
+
+
+@pytest.mark.zx_models("plus3")
+def test_the_loaders_disk_error_does_not_reach_the_program(zx, tmp_path):
+    (tmp_path / "a.bas").write_text("10 INPUT LINE a$\n")
+    zx.load(tmp_path / "a.bas")
+    zx.type("x\n")
+    zx.run_until(text="0 OK, 10:1", timeout=1)
+    assert zx.basic.variables == {"a$": "x"}
+
+
+def test_typing_waits_for_a_long_load_by_pulses(tmp_path):
+    (tmp_path / "a.bas").write_text(f"10 REM {'x' * 8000}\n20 INPUT a$\n")  # some 50 seconds
+    zx = zxemu.open(tmp_path / "a.bas", fast_load=False)
+    zx.type("a b\n")
+    assert zx.basic.variables == {"a$": "a b"}
