@@ -119,3 +119,12 @@ def test_a_lines_time(zx):
         zx.basic.execute("RUN")
     assert profile.lines[20].tstates == pytest.approx(25 * 69888, abs=3000)
     assert str(profile).splitlines()[1].endswith("1    20 PAUSE 25")
+
+
+def test_time_at_the_prompt_goes_to_no_line_of_a_program_that_was_debugged(zx):
+    zx.basic.enter("10 PRINT 1")
+    zx.debug.break_at(0x9000)
+    zx.basic.execute("RUN")
+    with zx.debug.profile() as profile:
+        zx.run(frames=2)
+    assert profile.lines == {}

@@ -110,7 +110,11 @@ def test_basic(debug):
         ("continue soon", "not a number of seconds"),
         ("back", "history holds 0 steps"),
         ("set x 1", "no register"),
-        ("poke 65535 1 2", "cannot fill"),
+        ("set hl -1", "hl must be 0 to 65535, not -1"),
+        ("mem (hl", "brackets do not match"),
+        ('line 10 if a$ = "', "Give text in quotes"),
+        ('line 10 if a = "x"', "Give a number"),
+        ("poke 65535 1 2", "past the last address"),
         ("poke 40000 256", "0 to 255"),
         ("profile 1 routine", "Choose from"),
         ("symbols absent.sym", "cannot be read"),
@@ -129,3 +133,13 @@ def test_the_host_port_on_the_command_line(tmp_path):
     assert (result.stdout, result.exit_code) == ("OK\n", 42)
     result = CliRunner().invoke(main, arguments)
     assert (result.stdout, result.exit_code) == ("", 0)
+
+
+def test_sums_can_hold_bytes_in_memory(debug):
+    commands = """poke $9000 7 30
+        poke $9007 100
+        set a (hl)+(hl+1)-2
+        set b (hl+(hl))
+        set c -1+3
+        R"""
+    debug("code.szx", commands).fnmatch_lines(["AF=23* BC=6402 *"])

@@ -58,7 +58,13 @@ class Monitor:
         self.probe.line_variable = AREAS[zx._spec.dialect].line_number
         self.probe.has_statements = zx._spec.family == "spectrum"
 
+    @property
+    def _is_profiling(self) -> bool:
+        return any(isinstance(each, Profile) for each in self._recorders)
+
     def add(self, tool: Tool) -> None:
+        if isinstance(tool, Profile) and not self._is_profiling:
+            self.probe.line = 0  # only a profile notices the program's end, so this may be stale
         if isinstance(tool, Breakpoint):
             self.breakpoints.append(tool)
         else:
@@ -146,7 +152,7 @@ class Monitor:
                 array[first:end] |= target.marks
             else:
                 array[np.arange(len(array)) & target.mask == first] |= target.marks
-        if any(isinstance(each, Profile) for each in self._recorders):
+        if self._is_profiling:
             for landmark in _PROGRAM_ENDS[self.zx._spec.dialect]:
                 probe.marks[landmark.address] |= Mark.EXECUTE.value
         probe.postponed[probe.marks & Mark.EXECUTE.value == 0] = 0

@@ -17,6 +17,7 @@ _COMPARISONS = {
     "=": operator.eq, "<": operator.lt, ">": operator.gt,
 }  # fmt: skip
 _COMPARISON = re.compile(rf"\s*(.+?)\s*({'|'.join(_COMPARISONS)})\s*(.+?)\s*")
+_INNERMOST_BRACKETS = re.compile(r"\(([^()]*)\)")
 
 
 def register_name(text: str) -> str:
@@ -24,12 +25,15 @@ def register_name(text: str) -> str:
 
 
 def number(zx: "Machine", text: str) -> int:
-    """A sum of numbers, symbols and registers. In brackets, the byte at that address."""
+    """A sum of numbers, symbols, registers, and sums in brackets, which are the bytes there."""
     text = text.strip()
-    if text.startswith("(") and text.endswith(")"):
-        return zx.memory[number(zx, text[1:-1]) & 0xFFFF]
+    while inner := _INNERMOST_BRACKETS.search(text):
+        byte = zx.memory[number(zx, inner[1]) & 0xFFFF]
+        text = f"{text[: inner.start()]} {byte} {text[inner.end() :]}".strip()
+    if "(" in text or ")" in text:
+        raise UsageError("The brackets do not match.")
     first, *rest = re.split(r"\s*([-+])\s*", text)
-    total = _term(zx, first)
+    total = 0 if rest and not first else _term(zx, first)
     for sign, term in zip(rest[::2], rest[1::2], strict=True):
         total += _term(zx, term) * (1 if sign == "+" else -1)
     return total
@@ -53,11 +57,12 @@ def register_condition(zx: "Machine", text: str) -> Condition:
 
 def variable_condition(text: str) -> Condition:
     name, sign, right = _comparison(text, 'n > 3, or a$ = "yes"')
+    is_text = name.endswith("$")
     try:
-        is_text = name.endswith("$") and right[0] == right[-1] == '"'
-        value = right[1:-1] if is_text else float(right)
+        value = _quoted_text(right) if is_text else float(right)
     except ValueError:
-        raise UsageError(f"{name} cannot be compared with {right}.") from None
+        wanted = "text in quotes" if is_text else "a number"
+        raise UsageError(f"{name} cannot be compared with {right}. Give {wanted}.") from None
 
     def holds(zx: "Machine") -> object:
         found = zx.basic.variables.get(name)
@@ -66,6 +71,12 @@ def variable_condition(text: str) -> Condition:
         )
 
     return holds
+
+
+def _quoted_text(text: str) -> str:
+    if not re.fullmatch('".*"', text):
+        raise ValueError(text)
+    return text[1:-1]
 
 
 def _comparison(text: str, example: str) -> tuple[str, str, str]:

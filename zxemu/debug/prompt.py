@@ -13,13 +13,14 @@ from zxemu.debug import describing, operands
 from zxemu.debug.breakpoints import Break, Breakpoint, Condition
 from zxemu.debug.trace import table
 from zxemu.errors import UsageError, ZxError
+from zxemu.machine.arguments import whole_number
 from zxemu.machine.cpu import is_register
 
 if TYPE_CHECKING:
     from zxemu.machine.machine import Machine
 
 _SHORT_NAMES = {"b": "break", "c": "continue", "s": "step", "n": "next", "r": "regs", "q": "quit"}
-_OTHER_NAMES = _SHORT_NAMES | {"?": "help", "EOF": "quit", "exit": "quit"}
+_OTHER_NAMES = _SHORT_NAMES | {"?": "help", "exit": "quit"}
 _REPEATED = ("step", "next", "nextline", "back", "continue", "finish", "trace")
 _ROW_BYTES = 16
 
@@ -40,7 +41,7 @@ class Prompt(cmd.Cmd):
         name, _, rest = re.sub(r"\s", " ", line.strip() or self._repeat, count=1).partition(" ")
         if name == "EOF" and self.prompt:
             print()
-        name = _OTHER_NAMES.get(name, name.lower())
+        name = "quit" if name == "EOF" else _OTHER_NAMES.get(name.lower(), name.lower())
         self._repeat = f"{name} {rest}" if name in _REPEATED and self.prompt else ""
         try:
             if name and not name.startswith("#"):
@@ -199,7 +200,10 @@ class Prompt(cmd.Cmd):
     def do_poke(self, address: str, byte: str, *more: str) -> None:
         """poke ADDRESS BYTE...: change memory"""
         first = self._zx.symbols.address(self._number(address))
-        self._zx.memory[first : first + 1 + len(more)] = [*map(self._number, (byte, *more))]
+        values = [whole_number(self._number(text), "A byte", 0xFF) for text in (byte, *more)]
+        if first + len(values) > 0x10000:
+            raise UsageError("That goes past the last address, $FFFF.")
+        self._zx.memory[first : first + len(values)] = values
 
     def do_screen(self) -> None:
         """screen: show the screen as text"""
