@@ -103,6 +103,14 @@ def test_the_printer_at_its_port():
     assert zx.printer.image.tolist()[0][:254] == [False, True] * 127
 
 
+def test_the_start_of_a_row_is_latched_until_the_next_write():
+    zx = blank("48k")
+    execute(zx, "XOR A | OUT ($FB),A | LD BC,800 | wait: DEC BC | LD A,B | OR C | JR NZ,{wait}")
+    assert read_port(zx, 0xFB) == 0xBF
+    execute(zx, "XOR A | OUT ($FB),A")
+    assert not read_port(zx, 0xFB) & 0x80
+
+
 @pytest.mark.parametrize(
     ("model", "options", "port"),
     [("48k", {"printer": False}, 0xFB), ("plus3", {}, 0xFB), ("ts2068", {}, 0x7B)],

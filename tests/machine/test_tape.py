@@ -111,6 +111,18 @@ def test_the_deck_starts_for_a_loader_and_stops_between_loads(zx, tmp_path):
     assert zx.memory[0x9000 : 0x9000 + 200] == PAYLOAD
 
 
+@pytest.mark.parametrize(
+    "waiting",
+    ["loop: CALL $028E | JR {loop}", "loop: XOR A | IN A,($FE) | JR {loop}"],
+    ids=["scanning", "reading"],
+)
+def test_a_loop_that_waits_for_a_key_does_not_start_the_deck(zx, tmp_path, waiting):
+    zx.tape.insert(write_tape(tmp_path / "a.tap", code_file()))
+    start(zx, waiting)
+    zx.run(seconds=5)
+    assert (zx.tape.playing, zx.tape.progress) == (False, 0)
+
+
 def test_a_custom_loader_gets_real_pulses(zx, tmp_path):
     """The ROM's own loader, moved out of the trap's reach, after a block that stops the tape."""
     loader = bytearray(zx.memory[0x0556:0x0605])

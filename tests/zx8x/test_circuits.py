@@ -34,6 +34,13 @@ def test_text_is_read_from_the_picture():
     assert zx.screen.text().split("\n")[1] == "HELLO HELLO".ljust(32)
 
 
+def test_i_may_point_at_a_mirror_of_the_rom():
+    zx = firmware.running([HELLO])
+    zx.cpu.i |= 0x80
+    zx.run(frames=2)
+    assert zx.screen.text().split() == ["HELLO"]
+
+
 def test_the_set_runs_on_without_sync_and_jumps_when_it_returns():
     zx = firmware.running([HELLO])
     displaying = zx.cpu.pc, zx.cpu.af, zx.cpu.bc

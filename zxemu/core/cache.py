@@ -27,16 +27,16 @@ def object_code(family: str, watched: bool, host: str) -> bytes:
     file = folder / f"{family}-{build}-{_source_hash(family, host)}.bin"
     if code := _read(file):
         return code
+    title = _TITLES[family] + (" debugging" if watched else "")
+    _say(f"compiling the {title} core for this computer. It takes half a minute, once.")
     with _taking_turns(folder / f"{family}-{build}.lock"):
         if code := _read(file):
             return code
-        title = _TITLES[family] + (" debugging" if watched else "")
-        _say(f"compiling the {title} core for this computer. This happens once; wait a little.")
         code = _compile(family, build)
         try:
             write_file(file, hashlib.sha256(code).digest() + code)
-        except ZxError as error:
-            _say(f"{error} Set ZXEMU_CACHE to a writable folder, or every launch compiles again.")
+        except ZxError:
+            _say(f"cannot write to {folder}, so each launch compiles. Set ZXEMU_CACHE elsewhere.")
         return code
 
 

@@ -92,7 +92,7 @@ class Debugger:
         instruction = instruction_at(self._zx, cpu.pc)
         waits = cpu.halted or instruction.text == "HALT"
         if instruction.text in _REPEATING and not waits:
-            after = instruction.address + len(instruction.code) & 0xFFFF
+            after = (instruction.address + len(instruction.code)) & 0xFFFF
             return self._move("the instruction did not end", timeout, goals=[after])
         while True:
             sp = cpu.sp
@@ -137,7 +137,7 @@ class Debugger:
         instructions = []
         for _ in range(whole_number(count, "count", 0x10000)):
             instructions.append(instruction_at(self._zx, at))
-            at = at + len(instructions[-1].code) & 0xFFFF
+            at = (at + len(instructions[-1].code)) & 0xFFFF
         return instructions
 
     def trace(self, limit: int = 100_000) -> Trace:
@@ -158,7 +158,7 @@ class Debugger:
         def call_and_return(zx: "Machine") -> None:
             callback(zx)
             cpu = zx.cpu
-            cpu.pc, cpu.sp = zx._hardware.read_word(cpu.sp), cpu.sp + 2 & 0xFFFF
+            cpu.pc, cpu.sp = zx._hardware.read_word(cpu.sp), (cpu.sp + 2) & 0xFFFF
 
         _check_callable(callback)
         return self._add_at("hook", address, call_and_return if replace else callback)

@@ -34,7 +34,7 @@ def disassemble(
     instructions, offset = [], 0
     while offset < len(code):
         part = code[offset : offset + LONGEST_INSTRUCTION_BYTES]
-        instructions.append(decode(part, address + offset & 0xFFFF, names))
+        instructions.append(decode(part, (address + offset) & 0xFFFF, names))
         offset += len(instructions[-1].code)
     return instructions
 
@@ -61,7 +61,7 @@ def decode(code: bytes, address: int, names: Mapping[int, str]) -> Instruction:
             return f"{'-' if number < 0 else '+'}${abs(number):02X}"
         if kind == "n":
             return f"${number:02X}"
-        number = address + length + number & 0xFFFF if kind == "e" else number
+        number = (address + length + number) & 0xFFFF if kind == "e" else number
         may_be_named = kind != "nn" or number >= _FIRST_NAMED_CONSTANT
         return names[number] if may_be_named and number in names else f"${number:04X}"
 

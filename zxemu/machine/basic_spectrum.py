@@ -162,7 +162,7 @@ class EditorPlus3(Editor128):
 
     def report(self) -> tuple[str, str]:
         """A disk report has no code, so its number serves."""
-        number = self.zx.memory[self.areas.error_number] + 1 & 0xFF
+        number = (self.zx.memory[self.areas.error_number] + 1) & 0xFF
         if number == self._DRIVE_NOT_READY and self.zx.memory[_EDITOR_MODE] == _LOADER:
             return self.dialect.report(0)  # the Loader turns to tape without clearing its error
         if number < self._FIRST_DISK_REPORT:

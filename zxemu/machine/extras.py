@@ -191,6 +191,8 @@ def _check_agreement(zx: "Machine") -> None:
     """Devices catch up in steps, so none may be far from the CPU's time."""
     z, now = zx._hardware.z, zx.tstates
     agrees = (z.printer.dot_tstates > 0 or not z.printer.running) and len(zx._paper) % 32 == 0
+    pending_pulses = z.deck.pulse_ends[: z.deck.pulse_count] > z.deck.refill_at_tape_time
+    agrees &= int(pending_pulses.sum()) <= DECK_PULSES // 2
     if isinstance(zx._hardware, Zx8xHardware):
         tv = z.television
         times = [tv.line_started_at, z.next_edge_at if z.is_zx81 else z.next_edge_at - NEVER + now]

@@ -54,7 +54,7 @@ class Hardware(ABC, Generic[State]):
         return bytes(self.read(np.arange(address, address + length) & 0xFFFF))
 
     def read_word(self, address: int) -> int:
-        return int(self.read(address & 0xFFFF)) | int(self.read(address + 1 & 0xFFFF)) << 8
+        return int(self.read(address & 0xFFFF)) | int(self.read((address + 1) & 0xFFFF)) << 8
 
     def write(self, addresses: Array, values: Array) -> None:
         self.z.memory[self.z.write_offsets[addresses >> self.slot_bits] + addresses] = values

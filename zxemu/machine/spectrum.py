@@ -132,7 +132,7 @@ class SpectrumHardware(Hardware[Spectrum]):
     def write(self, addresses: Array, values: Array) -> None:
         """What is put on the screen shows in the whole of the frame in progress."""
         super().write(addresses, values)
-        screens, offsets = self.z.screen_offsets[addresses >> 13], addresses & PAGE_BYTES - 1
+        screens, offsets = self.z.screen_offsets[addresses >> 13], addresses & (PAGE_BYTES - 1)
         is_shown = (screens != state.NO_SCREEN) & (offsets < SCREEN_BYTES)
         if is_shown.any():
             log = self.z.logs[self.z.log_number]
@@ -172,7 +172,7 @@ class SpectrumHardware(Hardware[Spectrum]):
         if mode & state.HI_RES:
             rows = np.stack([rows, _bitmap_rows(second)], axis=2).reshape(-1, 64)
             ink = mode >> 3 & 7
-            attributes = np.full((24, 64), 0x40 | 7 - ink << 3 | ink, np.uint8)
+            attributes = np.full((24, 64), 0x40 | (7 - ink) << 3 | ink, np.uint8)
         elif mode & state.HI_COLOUR:
             attributes = _bitmap_rows(second)[4::8]
         return Cells(glyphs_of(rows), attributes)

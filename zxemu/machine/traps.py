@@ -8,7 +8,7 @@ import zlib
 from dataclasses import dataclass
 from typing import Any
 
-from zxemu.core.devices.state import ANY_CALLER, LOAD_TRAP, SAVE_TRAP
+from zxemu.core.devices.state import ANY_CALLER, LOADING, SAVING
 from zxemu.formats.blocks import DataBlock, Zx8xBlock
 from zxemu.formats.header import checksum, with_flag_and_checksum
 from zxemu.formats.zx8x import LAYOUTS, split_name
@@ -72,7 +72,7 @@ class TapeTraps:
         self._load, self._save = routines.load, routines.fast_save if fast else routines.save
 
     def arm(self) -> None:
-        load, save = self._z.traps[LOAD_TRAP], self._z.traps[SAVE_TRAP]
+        load, save = self._z.traps[LOADING], self._z.traps[SAVING]
         load.pc, load.caller = self._load.pc if self._fast else -1, self._load.caller
         save.pc, save.caller = self._save.pc, self._save.caller
 
@@ -96,7 +96,7 @@ class TapeTraps:
     def _leave(self, site: _Site) -> None:
         self._z.pc = site.resume_at
         if site.caller != ANY_CALLER:
-            self._z.sp = self._z.sp + 2 & 0xFFFF
+            self._z.sp = (self._z.sp + 2) & 0xFFFF
 
     def _load_spectrum(self, data: bytes) -> None:
         """LD-BYTES: the flag is in A', and carry' says load rather than verify."""
@@ -112,7 +112,7 @@ class TapeTraps:
             body = body[: next((index for index, (a, b) in pairs if a != b), len(body))]
         is_whole = matches and len(body) == z.de and len(data) > has_flag + len(body)
         heard = data[: has_flag + len(body) + is_whole]
-        z.ix, z.de = z.ix + len(body) & 0xFFFF, z.de - len(body)
+        z.ix, z.de = (z.ix + len(body)) & 0xFFFF, z.de - len(body)
         z.a = checksum(heard) if heard else 0
         z.hl = z.a << 8 | (heard[-1] if heard else 0)
         z.bc = 0xB001
@@ -122,10 +122,10 @@ class TapeTraps:
     def _save_spectrum(self) -> None:
         """SA-BYTES has the flag in A', and has counted it into IX and DE."""
         z = self._z
-        body = self._hardware.read_bytes(z.ix + 1, z.de - 1 & 0xFFFF)
+        body = self._hardware.read_bytes(z.ix + 1, (z.de - 1) & 0xFFFF)
         block = DataBlock(with_flag_and_checksum(z.af_ >> 8, body))
         if self._fast:
-            z.ix, z.de, z.f = z.ix + len(body) + 2 & 0xFFFF, 0xFFFF, z.f | _CARRY
+            z.ix, z.de, z.f = (z.ix + len(body) + 2) & 0xFFFF, 0xFFFF, z.f | _CARRY
             self._leave(self._save)
         self._deck._receive(block)
 
@@ -133,7 +133,7 @@ class TapeTraps:
         z, model = self._z, self._hardware.spec.dialect
         block = self._deck._take_rom_block(Zx8xBlock) if self._is_at(self._load) else None
         if not block:
-            z.traps[LOAD_TRAP].armed_at = z.t + _RETRY_TSTATES
+            z.traps[LOADING].armed_at = z.t + _RETRY_TSTATES
             return
         # The ZX81 has the address of the name in DE, with bit 15 set for any name.
         takes_any = model == "zx80" or z.de & 0x8000 or not block.name

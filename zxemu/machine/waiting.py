@@ -80,7 +80,7 @@ def call(zx: "Machine", address: int, timeout: float, registers: dict[str, int])
     zx._hardware.write_bytes(return_sp - 2, return_pc.to_bytes(2, "little"))
     if zx._hardware.read_word(return_sp - 2) != return_pc:
         raise UsageError(f"The stack at 0x{return_sp:04X} is not in RAM. Give sp= another address.")
-    cpu.pc, cpu.sp, cpu.halted = address, return_sp - 2 & 0xFFFF, False
+    cpu.pc, cpu.sp, cpu.halted = address, (return_sp - 2) & 0xFFFF, False
 
     def returns_by(end: int) -> bool:
         while runner.run(zx, end, addresses=[return_pc]):

@@ -17,7 +17,7 @@ def tape_level(z: Computer) -> int:
     deck = z.deck
     tape_time = now(z) - deck.stopped_tstates
     while deck.pulse < deck.pulse_count:
-        index = deck.pulse & DECK_PULSES - 1
+        index = deck.pulse & (DECK_PULSES - 1)
         if tape_time < deck.pulse_ends[index]:
             return widen(deck.pulse_levels[index])
         deck.pulse += 1
@@ -26,11 +26,14 @@ def tape_level(z: Computer) -> int:
 
 @inline
 def _differ_by_one(left: int, right: int) -> bool:
-    return left - right + 1 & 0xFD == 0
+    """In their low bytes, either way round."""
+    difference = (left - right) & 0xFF
+    return difference in (1, 0xFF)
 
 
 @inline
-def _counts(previous_registers: int, registers: int) -> bool:
+def _one_has_counted(previous_registers: int, registers: int) -> bool:
+    """Of the six registers B to L, packed into a number."""
     for shift in range(0, 48, 8):
         if _differ_by_one(previous_registers >> shift, registers >> shift):
             return True
@@ -38,20 +41,25 @@ def _counts(previous_registers: int, registers: int) -> bool:
 
 
 @compiled
-def notice_read(z: Computer, port: int, loaders_count: bool) -> None:
-    """Start the deck if this read is a loader's. A Spectrum's times each pulse in a register."""
+def notice_read(z: Computer, port: int, needs_counter: bool) -> None:
+    """Start the deck if this read is a loader's.
+
+    A Spectrum's loader times each pulse by counting in a register, which tells it from a loop
+    that waits for a key. The ZX80's and ZX81's do not.
+    """
     seen = z.listener
     registers = z.bc << 32 | z.de << 16 | z.hl
     gap_tstates = now(z) - seen.read_at
     if gap_tstates > _LONGEST_BREAK_TSTATES:
         seen.loader_reads = 0
+    elif port != seen.port and not _differ_by_one(port >> 8, seen.port >> 8):
+        seen.loader_reads = max(seen.loader_reads - 1, 0)  # a scan's next half-row
     elif (
         gap_tstates <= _LONGEST_POLL_TSTATES
         and z.pc == seen.pc
-        and (port == seen.port or _differ_by_one(port >> 8, seen.port >> 8))
-        and (not loaders_count or _counts(seen.registers, registers))
+        and (not needs_counter or _one_has_counted(seen.registers, registers))
     ):
-        seen.loader_reads += 1
+        seen.loader_reads = min(seen.loader_reads + 1, 2 * _READS_OF_A_LOADER)
         if seen.loader_reads >= _READS_OF_A_LOADER:
             seen.loader_seen_at = now(z)
             if not z.deck.playing:

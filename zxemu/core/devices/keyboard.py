@@ -15,6 +15,6 @@ def scan_keys(z: Computer, port: int, is_regular_scan: bool) -> int:
         z.keys_polled_at = now(z)
     held = 0
     for half_row in range(8):
-        if not port >> 8 + half_row & 1:
+        if not port >> (8 + half_row) & 1:
             held |= widen(z.keys[half_row] | z.stick_keys[half_row])
     return ~held & 0x1F

@@ -77,7 +77,8 @@ def read_printer(z: Computer) -> int:
         return _IDLE_READING
     move_stylus(z)
     dot = _dot(z)
-    at_edge = -_EDGE_SIGNAL_DOTS <= dot < 0 or z.printer.stylus != 0
+    has_met_edge = z.printer.written_dot < 0 and dot >= -_EDGE_SIGNAL_DOTS
+    at_edge = has_met_edge or z.printer.stylus != 0
     return _IDLE_READING | (0x80 if at_edge else 0) | (1 if dot > z.printer.written_dot else 0)
 
 

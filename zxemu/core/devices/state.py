@@ -10,7 +10,7 @@ from zxemu.core.z80.state import Cpu
 DECK_PULSES = 0x2000
 PAPER_ROWS = 64
 PAPER_ROW_BYTES = 32
-LOAD_TRAP, SAVE_TRAP = range(2)
+LOADING, SAVING = range(2)  # positions in `Computer.traps`
 ANY_CALLER = -1
 PRINTER_PORT = 0xFB
 AY_USED_BITS = np.frombuffer(bytes.fromhex("FF0F FF0F FF0F 1F FF 1F1F1F FFFF 0F FFFF"), np.uint8)
@@ -19,8 +19,8 @@ AY_USED_BITS = np.frombuffer(bytes.fromhex("FF0F FF0F FF0F 1F FF 1F1F1F FFFF 0F 
 class Stop(IntEnum):
     """The bits of `Cpu.stop`: why the core has returned early."""
 
-    LOAD_TRAP = 1 << LOAD_TRAP
-    SAVE_TRAP = 1 << SAVE_TRAP
+    LOAD_TRAP = 1 << LOADING
+    SAVE_TRAP = 1 << SAVING
     PULSES_NEEDED = 4
     PAPER_FULL = 8
     HOST_PORT = 16
@@ -42,7 +42,7 @@ class Deck(Record):
 
     playing: int
     automatic: int  # it starts when a loader listens, and stops when none does
-    stopped_tstates: int  # the machine's time less the tape time, while playing
+    stopped_tstates: int  # how long it has not played: the machine's time less the tape time
     stopped_at_tape_time: int
     refill_at_tape_time: int
     pulse: int  # the one under the head

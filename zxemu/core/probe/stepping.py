@@ -20,7 +20,7 @@ _WATCHED = target.watched
 
 @inline
 def word_at(z: Cpu, address: int) -> int:
-    return peek(z, address & 0xFFFF) | peek(z, address + 1 & 0xFFFF) << 8
+    return peek(z, address & 0xFFFF) | peek(z, (address + 1) & 0xFFFF) << 8
 
 
 @inline
@@ -42,12 +42,12 @@ def look_ahead(z: Cpu, probe: Probe) -> None:
 def classify(z: Cpu, probe: Probe, pc: int, sp: int, iff1: int, halted: int) -> None:
     """Tell what the step was, from the registers before it. Only an interrupt pushes and masks."""
     has_masked = (iff1 != 0 and z.iff1 == 0) or z.nmi_refused_at == now(z)
-    if has_masked and z.sp == sp - 2 & 0xFFFF:
+    if has_masked and z.sp == (sp - 2) & 0xFFFF:
         probe.activity, probe.address = Activity.INTERRUPT.value, z.pc
         if not halted and probe.marks[pc & 0xFFFF] & Mark.EXECUTE.value:
             probe.postponed[pc & 0xFFFF] = sp + 1
     elif halted:
-        probe.activity, probe.address = Activity.HALTED.value, pc - 1 & 0xFFFF
+        probe.activity, probe.address = Activity.HALTED.value, (pc - 1) & 0xFFFF
     else:
         probe.activity, probe.address = Activity.INSTRUCTION.value, pc
         probe.visits[pc & 0xFFFF] += 1
@@ -59,7 +59,7 @@ def classify(z: Cpu, probe: Probe, pc: int, sp: int, iff1: int, halted: int) -> 
 def look_back(z: Cpu, probe: Probe, code: int, sp: int, start: int) -> None:
     """`code` is the four bytes that were at PC, and the other arguments are from then too."""
     probe.tstates[probe.address & 0xFFFF] += now(z) - start
-    probe.line_tstates[probe.line & LINE_NUMBERS - 1] += now(z) - start
+    probe.line_tstates[probe.line & (LINE_NUMBERS - 1)] += now(z) - start
     if probe.activity == Activity.INSTRUCTION.value:
         _notice_line(z, probe, code)
         if probe.return_sp != NO_STACK:
@@ -86,7 +86,7 @@ def _notice_line(z: Cpu, probe: Probe, code: int) -> None:
 
 @inline
 def _notice_return(z: Cpu, probe: Probe, code: int, sp: int) -> None:
-    if not 0 < z.sp - probe.return_sp & 0xFFFF < 0x8000:
+    if not 0 < (z.sp - probe.return_sp) & 0xFFFF < 0x8000:
         return
     is_ret = code & 0xFF == 0xC9 or code & 0xC7 == 0xC0 or code & 0xC7FF == 0x45ED
     is_indirect_jump = code & 0xFF == 0xE9 or code & 0xFFDF == 0xE9DD
@@ -101,7 +101,7 @@ def _notice_accesses(z: Cpu, probe: Probe) -> int:
     """Returns the step's contention."""
     delay_tstates = marks = 0
     for number in range(probe.first_bus_cycle, z.bus_cycle_count):
-        cycle = z.bus_cycles[number & BUS_LOG_CYCLES - 1]
+        cycle = z.bus_cycles[number & (BUS_LOG_CYCLES - 1)]
         delay_tstates += cycle.delay_tstates
         address = cycle.address & 0xFFFF
         if cycle.kind == Cycle.READ.value:
@@ -119,12 +119,12 @@ def _notice_accesses(z: Cpu, probe: Probe) -> int:
 
 @inline
 def _trace(z: Cpu, probe: Probe, code: int, start: int, delay_tstates: int) -> None:
-    latest = probe.trace[probe.trace_count - 1 & TRACE_STEPS - 1]
+    latest = probe.trace[(probe.trace_count - 1) & (TRACE_STEPS - 1)]
     if probe.trace_count and probe.activity == latest.activity == Activity.HALTED.value:
         latest.tstates += now(z) - start
         latest.delay_tstates += delay_tstates
         return
-    step = probe.trace[probe.trace_count & TRACE_STEPS - 1]
+    step = probe.trace[probe.trace_count & (TRACE_STEPS - 1)]
     probe.trace_count += 1
     if probe.trace_count >= TRACE_STEPS:
         probe.events |= Event.TRACE_FULL.value
@@ -132,6 +132,6 @@ def _trace(z: Cpu, probe: Probe, code: int, start: int, delay_tstates: int) -> N
     step.start_tstate = start
     step.tstates, step.delay_tstates = now(z) - start, delay_tstates
     # In a ZX80's or ZX81's display file, the CPU is given a NOP in place of the byte.
-    step.code = code & ~0xFF | z.bus_cycles[probe.first_bus_cycle & BUS_LOG_CYCLES - 1].value
+    step.code = code & ~0xFF | z.bus_cycles[probe.first_bus_cycle & (BUS_LOG_CYCLES - 1)].value
     step.af, step.bc, step.de, step.hl = z.a << 8 | z.f, z.bc, z.de, z.hl
     step.ix, step.iy, step.sp = z.ix, z.iy, z.sp

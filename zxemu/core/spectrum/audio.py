@@ -46,9 +46,9 @@ def _output_changes(z: Spectrum, sound: Sound, tstate: int) -> None:
     position = max(sound.origin + tstate * sound.sample_rate, 0) * STEP_PHASES // z.clock_hz
     sample = position // STEP_PHASES
     if sample < MOST_SAMPLES:
-        shape = (position & STEP_PHASES - 1) * STEP_TAPS
+        shape = (position & (STEP_PHASES - 1)) * STEP_TAPS
         for tap in range(STEP_TAPS):
-            sound.changes[(sample & MOST_SAMPLES - 1) + tap] += (
+            sound.changes[(sample & (MOST_SAMPLES - 1)) + tap] += (
                 change * sound.step_shapes[shape + tap]
             )
 
@@ -97,13 +97,15 @@ def _integrate(sound: Sound, lead_samples: int, average_samples: int) -> None:
     for index in range(lead_samples + sound.sample_count):
         level += widen(sound.changes[index])
         sound.changes[index] = level >> STEP_SCALE_BITS
-    for index in range(lead_samples - average_samples & MOST_SAMPLES - 1, lead_samples):
+    for index in range((lead_samples - average_samples) & (MOST_SAMPLES - 1), lead_samples):
         total += widen(sound.changes[index])
     reciprocal = (1 << 32) // average_samples + 1
     channel, channel_count = sound.channel & 1, sound.channel_count & 3
     for index in range(sound.sample_count):
-        level = widen(sound.changes[lead_samples + index & MOST_SAMPLES - 1])
-        total += level - sound.changes[lead_samples + index - average_samples & MOST_SAMPLES - 1]
+        level = widen(sound.changes[(lead_samples + index) & (MOST_SAMPLES - 1)])
+        total += (
+            level - sound.changes[(lead_samples + index - average_samples) & (MOST_SAMPLES - 1)]
+        )
         sample = level - (total * reciprocal >> 32)
         sound.samples[index * channel_count + channel] = min(max(sample, -0x8000), 0x7FFF)
 

@@ -46,12 +46,12 @@ def read(z: Spectrum, address: int) -> int:
 @inline
 def write(z: Spectrum, address: int, value: int) -> None:
     slot = slot_of(address)
-    index = widen(z.write_offsets[slot]) + address & MEMORY_BYTES - 1
+    index = (widen(z.write_offsets[slot]) + address) & (MEMORY_BYTES - 1)
     if rarely(z.contended[slot]):  # as every screen is
         contend(z)
         z.t += 3
         z.last_contended_byte = value
-        offset, screen = address & PAGE_BYTES - 1, widen(z.screen_offsets[slot])
+        offset, screen = address & (PAGE_BYTES - 1), widen(z.screen_offsets[slot])
         if offset < SCREEN_BYTES and screen != NO_SCREEN and widen(z.memory[index]) != value:
             log_event(z, screen + offset, value)
     else:

@@ -33,7 +33,7 @@ def frame_log(z: Spectrum, frames_ago: int) -> FrameLog:
 def log_event(z: Spectrum, target: int, value: int) -> None:
     log = frame_log(z, 0)
     if log.event_count < LOG_EVENTS:
-        index = log.event_count & LOG_EVENTS - 1
+        index = log.event_count & (LOG_EVENTS - 1)
         log.event_tstates[index] = z.t
         log.event_targets[index] = target
         log.event_values[index] = value
@@ -52,7 +52,7 @@ def copy_ay(source: Ay, copy: Ay) -> None:
 
 @inline
 def _copy_screen(z: Spectrum, page: int, log: FrameLog, start: int) -> None:
-    source = page * PAGE_BYTES & MEMORY_BYTES - PAGE_BYTES
+    source = page * PAGE_BYTES & (MEMORY_BYTES - PAGE_BYTES)
     for offset in range(SCREEN_BYTES):
         log.screens[start + offset] = z.memory[source + offset]
 

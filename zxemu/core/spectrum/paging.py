@@ -49,7 +49,7 @@ def _map_slot(z: Spectrum, slot: int) -> None:
     page = _home_page(z, slot)
     is_ram = page < ROM_PAGE
     # On a Timex machine, contention goes with the address, whichever bank is there.
-    z.contended[slot] = is_ram and z.contended_banks >> (page - RAM_PAGE >> 1) & 1 != 0
+    z.contended[slot] = is_ram and z.contended_banks >> ((page - RAM_PAGE) >> 1) & 1 != 0
     z.contended_without_mreq[slot] = z.contended[slot] & z.contends_without_mreq
     writable_chunks = 0xFF if is_ram else z.writable_rom_chunks
     if z.port_f4 >> slot & 1 and z.port_ff & 0x80:

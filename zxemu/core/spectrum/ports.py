@@ -95,7 +95,7 @@ def _read_fe(z: Spectrum, port: int) -> int:
         log_event(z, TAPE_LEVEL, level)
     sinclair_bits = 0xA0 | (_EAR if z.port_fe & z.ear_echo_bits else 0)
     idle_bits = _EAR if _is_timex(z) else sinclair_bits
-    caller = peek(z, z.sp + 1 & 0xFFFF) << 8 | peek(z, z.sp)
+    caller = peek(z, (z.sp + 1) & 0xFFFF) << 8 | peek(z, z.sp)
     is_regular_scan = not z.iff1 or caller == _REGULAR_SCAN_CALLER
     return scan_keys(z, port, is_regular_scan) | idle_bits ^ (_EAR if level else 0)
 
@@ -133,7 +133,7 @@ def _floating_byte(z: Spectrum, port: int) -> int:
 def _timex_stick_pins(z: Spectrum, port: int) -> int:
     held = 0
     for stick in range(2):
-        if z.has_timex_sticks and port >> 8 + stick & 1:
+        if z.has_timex_sticks and port >> (8 + stick) & 1:
             held |= widen(z.sticks[stick])
     pins = 0
     for direction, pin in ((Stick.UP, 1), (Stick.DOWN, 2), (Stick.LEFT, 4), (Stick.RIGHT, 8)):
@@ -148,7 +148,7 @@ def _read_ay(z: Spectrum, port_a_pins: int) -> int:
     if number < ay.PORT_A:
         return value
     pins = port_a_pins if number == ay.PORT_A else 0xFF
-    is_output = ay.register(z.ay, ay.MIXER) >> number - 8 & 1
+    is_output = ay.register(z.ay, ay.MIXER) >> (number - 8) & 1
     return value & pins if is_output else pins
 
 

@@ -137,7 +137,9 @@ class Sound(Record):
     step_shapes: Array = array(np.int32, STEP_PHASES * STEP_TAPS)
 
     channel: int
-    origin: int  # where the frame starts in `changes`, in units of 1 / clock_hz of a sample
+    # Where the frame's first T-state falls in `changes`. A sample is clock_hz of these units and
+    # a T-state is sample_rate of them, so that both are whole numbers.
+    origin: int
     level: int
     beeper_level: int
     ay: Ay

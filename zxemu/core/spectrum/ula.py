@@ -32,7 +32,7 @@ def attribute_offset(line: int) -> int:
 
 @inline
 def contend(z: Spectrum) -> None:
-    z.t += widen(z.delays[z.t & DELAY_TABLE_TSTATES - 1])
+    z.t += widen(z.delays[z.t & (DELAY_TABLE_TSTATES - 1)])
 
 
 @compiled
@@ -59,7 +59,7 @@ def fetched_byte(z: Spectrum) -> int:
     column = phase >> 3 << 1 | phase >> 1 & 1
     offset = (attribute_offset(line) if phase & 1 else bitmap_offset(line)) + column
     page = second_screen_page(z) if z.video_mode & SECOND_SCREEN else FIRST_SCREEN_PAGE
-    return widen(z.memory[page * PAGE_BYTES + offset & MEMORY_BYTES - 1])
+    return widen(z.memory[(page * PAGE_BYTES + offset) & (MEMORY_BYTES - 1)])
 
 
 @compiled
@@ -68,5 +68,5 @@ def disturb_fetch(z: Spectrum) -> None:
     _, phase = _fetch_position(z, z.t + 3)
     if phase != NOT_FETCHING and not phase & 1:
         z.t += 3
-        log_event(z, DOUBLED_CELL if phase & 2 else SNOW, z.refresh + 1 & 0x7F)
+        log_event(z, DOUBLED_CELL if phase & 2 else SNOW, (z.refresh + 1) & 0x7F)
         z.t -= 3

@@ -52,13 +52,13 @@ def _pixels(bitmap: int, attribute: int, flash_mask: int) -> int:
 
 @inline
 def _screen_byte(picture: Picture, offset: int) -> int:
-    return widen(picture.screens[offset & 2 * PAGE_BYTES - 1])
+    return widen(picture.screens[offset & (2 * PAGE_BYTES - 1)])
 
 
 @inline
 def _hi_res_attribute(picture: Picture) -> int:
     ink = picture.video_mode >> 3 & 7
-    return _BRIGHT | 7 - ink << 3 | ink
+    return _BRIGHT | (7 - ink) << 3 | ink
 
 
 @inline
@@ -89,9 +89,9 @@ def _draw_wide_paper(picture: Picture, paper_line: int, first_cell: int, end_cel
 @inline
 def _draw_paper(picture: Picture, paper_line: int, first_cell: int, end_cell: int) -> None:
     bitmaps, attributes = _sources(picture, paper_line)
-    first_word, flash_mask = picture.line * LINE_CELLS + BORDER_CELLS & 0x3FFF, picture.flash_mask
+    first_word, flash_mask = (picture.line * LINE_CELLS + BORDER_CELLS) & 0x3FFF, picture.flash_mask
     bitmaps, attributes = bitmaps & _LINE_STARTS, attributes & _LINE_STARTS
-    for column in range(first_cell - BORDER_CELLS & 0xFF, end_cell - BORDER_CELLS):
+    for column in range((first_cell - BORDER_CELLS) & 0xFF, end_cell - BORDER_CELLS):
         bitmap, attribute = picture.screens[bitmaps + column], picture.screens[attributes + column]
         picture.words[first_word + column] = _pixels(bitmap, attribute, flash_mask)
 
@@ -99,8 +99,8 @@ def _draw_paper(picture: Picture, paper_line: int, first_cell: int, end_cell: in
 @inline
 def _draw_border(picture: Picture, first_cell: int, end_cell: int, is_wide: int) -> None:
     colour = _hi_res_attribute(picture) >> 3 if picture.video_mode & HI_RES else picture.border
-    first_word = picture.line * LINE_CELLS + first_cell << is_wide & 0xFFFF
-    for word in range(end_cell - first_cell << is_wide):
+    first_word = (picture.line * LINE_CELLS + first_cell) << is_wide & 0xFFFF
+    for word in range((end_cell - first_cell) << is_wide):
         picture.words[first_word + word] = colour * _EVERY_PIXEL
 
 
@@ -126,7 +126,7 @@ def _draw_until(z: Spectrum, picture: Picture, tstate: int) -> None:
     """Draw the cells that are complete at this time."""
     top_left_tstate = z.first_paper_tstate - z.top_border_lines * z.line_tstates - 4 * BORDER_CELLS
     while picture.line < z.picture_lines:
-        end_cell = min(tstate - top_left_tstate - picture.line * z.line_tstates >> 2, LINE_CELLS)
+        end_cell = min((tstate - top_left_tstate - picture.line * z.line_tstates) >> 2, LINE_CELLS)
         if end_cell <= picture.cell:
             break
         if end_cell - picture.cell == LINE_CELLS and not picture.is_wide:

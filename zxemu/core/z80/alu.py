@@ -101,7 +101,7 @@ def add_words(z: Cpu, left: int, right: int) -> int:
     result = left + right
     carries = _carry_flags(left >> 8, right >> 8, result >> 8) & ~OVERFLOW
     set_flags(z, z.f & SIGN_ZERO_PARITY | result >> 8 & F53 | carries)
-    z.wz = left + 1 & 0xFFFF
+    z.wz = (left + 1) & 0xFFFF
     return result & 0xFFFF
 
 
@@ -111,7 +111,7 @@ def add_or_subtract_with_carry(z: Cpu, value: int, adding: int) -> None:
     amount = value + (z.f & CARRY)
     result = z.hl + amount if adding else z.hl - amount
     flags = _carry_flags(z.hl >> 8, value >> 8, result >> 8) | result >> 8 & (SIGN | F53)
-    z.wz = z.hl + 1 & 0xFFFF
+    z.wz = (z.hl + 1) & 0xFFFF
     z.hl = result & 0xFFFF
     set_flags(z, flags | (ZERO if z.hl == 0 else 0) | (0 if adding else SUBTRACT))
 

@@ -30,7 +30,7 @@ def execute_block_instruction(z: Cpu, opcode: int) -> None:
     step = -1 if opcode & 0x08 else 1
     repeats = opcode & 0x10 != 0
     address = z.hl
-    z.hl = address + step & 0xFFFF
+    z.hl = (address + step) & 0xFFFF
     if opcode & 3 == 0:
         _copy(z, address, step, repeats)
     elif opcode & 3 == 1:
@@ -42,22 +42,22 @@ def execute_block_instruction(z: Cpu, opcode: int) -> None:
 @inline
 def _count_down(z: Cpu, f53_source: int) -> int:
     """Decrement BC. Returns P/V, with F5 and F3 taken from bits 1 and 3 of the source."""
-    z.bc = z.bc - 1 & 0xFFFF
+    z.bc = (z.bc - 1) & 0xFFFF
     return (PARITY if z.bc else 0) | f53_source & F3 | f53_source << 4 & F5
 
 
 @inline
 def _repeat(z: Cpu, bus_address: int) -> None:
     idle(z, bus_address, 5)
-    z.pc = z.pc - 2 & 0xFFFF
-    z.wz = z.pc + 1 & 0xFFFF
+    z.pc = (z.pc - 2) & 0xFFFF
+    z.wz = (z.pc + 1) & 0xFFFF
     set_flags(z, z.f & ~F53 | z.pc >> 8 & F53)
 
 
 @inline
 def _copy(z: Cpu, source: int, step: int, repeats: bool) -> None:
     destination = z.de
-    z.de = destination + step & 0xFFFF
+    z.de = (destination + step) & 0xFFFF
     value = read(z, source)
     write(z, destination, value)
     idle(z, destination, 2)
@@ -70,8 +70,8 @@ def _copy(z: Cpu, source: int, step: int, repeats: bool) -> None:
 def _compare(z: Cpu, address: int, step: int, repeats: bool) -> None:
     value = read(z, address)
     idle(z, address, 5)
-    z.wz = z.wz + step & 0xFFFF
-    difference = z.a - value & 0xFF
+    z.wz = (z.wz + step) & 0xFFFF
+    difference = (z.a - value) & 0xFF
     half_carry = (z.a ^ value ^ difference) & HALF_CARRY
     flags = result_flags(difference) & (SIGN | ZERO) | half_carry | SUBTRACT | z.f & CARRY
     set_flags(z, flags | _count_down(z, difference - (half_carry >> 4)))
@@ -82,7 +82,7 @@ def _compare(z: Cpu, address: int, step: int, repeats: bool) -> None:
 @inline
 def _transfer(z: Cpu, address: int, step: int, repeats: bool, outwards: int) -> None:
     idle_after_fetch(z, 1)
-    counted_bc = z.bc - 0x100 & 0xFFFF
+    counted_bc = (z.bc - 0x100) & 0xFFFF
     if outwards:
         port = bus_address = counted_bc
         value = read(z, address)
@@ -92,9 +92,9 @@ def _transfer(z: Cpu, address: int, step: int, repeats: bool, outwards: int) -> 
         port, bus_address = z.bc, address
         value = port_in(z, port)
         write(z, address, value)
-        total = value + (port + step & 0xFF)
+        total = value + ((port + step) & 0xFF)
     z.bc = counted_bc
-    z.wz = port + step & 0xFFFF
+    z.wz = (port + step) & 0xFFFF
     b = counted_bc >> 8
     carries = HALF_CARRY | CARRY if total > 0xFF else 0
     parity = logic_flags(total & 7 ^ b) & PARITY

@@ -41,13 +41,13 @@ def execute_extended(z: Cpu) -> None:
 def _second_quarter(z: Cpu, row: int, column: int) -> None:
     pair, variant = row >> 1, row & 1
     if column == 0:  # IN r,(C); in place of (HL), only the flags are set
-        z.wz = z.bc + 1 & 0xFFFF
+        z.wz = (z.bc + 1) & 0xFFFF
         value = port_in(z, z.bc)
         set_flags(z, logic_flags(value) | z.f & CARRY)
         if row != MEMORY_OPERAND:
             set_register(z, row, HL, value)
     elif column == 1:  # OUT (C),r; in place of (HL), an NMOS chip sends 0
-        z.wz = z.bc + 1 & 0xFFFF
+        z.wz = (z.bc + 1) & 0xFFFF
         port_out(z, z.bc, 0 if row == MEMORY_OPERAND else get_register(z, row, HL))
     elif column == 2:
         idle_after_fetch(z, 7)
@@ -104,5 +104,5 @@ def _rotate_digits(z: Cpu, leftwards: int) -> None:
         digit, value = value & 0x0F, z.a << 4 | value >> 4
     write(z, z.hl, value & 0xFF)
     z.a = z.a & 0xF0 | digit
-    z.wz = z.hl + 1 & 0xFFFF
+    z.wz = (z.hl + 1) & 0xFFFF
     set_flags(z, logic_flags(z.a) | z.f & CARRY)

@@ -52,6 +52,6 @@ def stay_halted(z: Cpu) -> None:
 @inline
 def skip_halted_time(z: Cpu) -> None:
     """The same in one step, for when the bus neither delays nor notices those fetches."""
-    fetches = z.limit - z.t + 3 >> 2
+    fetches = (z.limit - z.t + 3) >> 2
     z.t += 4 * fetches
     z.refresh += fetches

@@ -48,7 +48,7 @@ def signed(byte: int) -> int:
 @inline
 def advance_pc(z: Cpu) -> int:
     address = z.pc
-    z.pc = address + 1 & 0xFFFF
+    z.pc = (address + 1) & 0xFFFF
     return address
 
 
@@ -71,18 +71,18 @@ def next_word(z: Cpu) -> int:
 @inline
 def idle_after_fetch(z: Cpu, tstates: int) -> None:
     """Internal cycles that stretch an M1, which leaves its refresh address on the bus."""
-    idle(z, z.i << 8 | z.r7 | z.refresh - 1 & 0x7F, tstates)
+    idle(z, z.i << 8 | z.r7 | (z.refresh - 1) & 0x7F, tstates)
 
 
 @inline
 def idle_after_next_byte(z: Cpu, tstates: int) -> None:
-    idle(z, z.pc - 1 & 0xFFFF, tstates)
+    idle(z, (z.pc - 1) & 0xFFFF, tstates)
 
 
 @inline
 def displaced_address(z: Cpu, index: int) -> int:
     """IX+d or IY+d."""
-    z.wz = get_pair(z, HL, index) + signed(next_byte(z)) & 0xFFFF
+    z.wz = (get_pair(z, HL, index) + signed(next_byte(z))) & 0xFFFF
     return z.wz
 
 
@@ -99,14 +99,14 @@ def operand_address(z: Cpu, index: int) -> int:
 @inline
 def read_word(z: Cpu, address: int) -> int:
     low = read(z, address)
-    return read(z, address + 1 & 0xFFFF) << 8 | low
+    return read(z, (address + 1) & 0xFFFF) << 8 | low
 
 
 @inline
 def load_pair(z: Cpu, number: int, index: int) -> None:
     """LD rr,(nn)"""
     address = next_word(z)
-    z.wz = address + 1 & 0xFFFF
+    z.wz = (address + 1) & 0xFFFF
     set_pair(z, number, index, read_word(z, address))
 
 
@@ -115,22 +115,22 @@ def store_pair(z: Cpu, number: int, index: int) -> None:
     """LD (nn),rr"""
     address = next_word(z)
     value = get_pair(z, number, index)
-    z.wz = address + 1 & 0xFFFF
+    z.wz = (address + 1) & 0xFFFF
     write(z, address, value & 0xFF)
     write(z, z.wz, value >> 8)
 
 
 @inline
 def push(z: Cpu, value: int) -> None:
-    write(z, z.sp - 1 & 0xFFFF, value >> 8)
-    z.sp = z.sp - 2 & 0xFFFF
+    write(z, (z.sp - 1) & 0xFFFF, value >> 8)
+    z.sp = (z.sp - 2) & 0xFFFF
     write(z, z.sp, value & 0xFF)
 
 
 @inline
 def pop(z: Cpu) -> int:
     value = read_word(z, z.sp)
-    z.sp = z.sp + 2 & 0xFFFF
+    z.sp = (z.sp + 2) & 0xFFFF
     return value
 
 

@@ -32,7 +32,9 @@ class BusCycle(Record):
 
 
 class Cpu(Record):
-    t: int  # T-states since `epoch`
+    """The time since power-on is `epoch + t`. A Spectrum moves `epoch` to each frame's start."""
+
+    t: int
     limit: int  # the inner loop runs while t < limit; whatever needs attention lowers it
     pc: int
     a: int
@@ -59,7 +61,7 @@ class Cpu(Record):
     halted: int
     nmi_pending: int
 
-    epoch: int  # T-states from power-on to t = 0
+    epoch: int
     # Instruction boundaries, as T-states since power-on, where interrupts behave differently.
     int_refused_at: int
     nmi_refused_at: int

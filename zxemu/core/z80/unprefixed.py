@@ -88,14 +88,14 @@ def _relative_jumps(z: Cpu, row: int) -> None:
     elif row >= 2:
         if row == 2:
             idle_after_fetch(z, 1)
-            z.bc = z.bc - 0x100 & 0xFFFF
+            z.bc = (z.bc - 0x100) & 0xFFFF
             taken = z.bc > 0xFF
         else:
             taken = row == 3 or condition_holds(z, row - 4)
         displacement = signed(next_byte(z))
         if taken:
             idle_after_next_byte(z, 5)
-            jump(z, z.pc + displacement & 0xFFFF)
+            jump(z, (z.pc + displacement) & 0xFFFF)
 
 
 @inline
@@ -109,10 +109,10 @@ def _indirect_loads(z: Cpu, pair: int, loading: int, index: int) -> None:
         address = next_word(z) if pair == SP else get_pair(z, pair, HL)
         if loading:
             z.a = read(z, address)
-            z.wz = address + 1 & 0xFFFF
+            z.wz = (address + 1) & 0xFFFF
         else:
             write(z, address, z.a)
-            z.wz = z.a << 8 | address + 1 & 0xFF
+            z.wz = z.a << 8 | (address + 1) & 0xFF
 
 
 @inline
@@ -211,11 +211,11 @@ def _ports_and_exchanges(z: Cpu, row: int, index: int) -> None:
         jump(z, next_word(z))
     elif row == 2:  # OUT (n),A
         port = z.a << 8 | next_byte(z)
-        z.wz = z.a << 8 | port + 1 & 0xFF
+        z.wz = z.a << 8 | (port + 1) & 0xFF
         port_out(z, port, z.a)
     elif row == 3:  # IN A,(n)
         port = z.a << 8 | next_byte(z)
-        z.wz = port + 1 & 0xFFFF
+        z.wz = (port + 1) & 0xFFFF
         z.a = port_in(z, port)
     elif row == 4:
         _exchange_with_stack(z, index)
@@ -233,7 +233,7 @@ def _ports_and_exchanges(z: Cpu, row: int, index: int) -> None:
 def _exchange_with_stack(z: Cpu, index: int) -> None:
     """EX (SP),HL"""
     value = get_pair(z, HL, index)
-    high_address = z.sp + 1 & 0xFFFF
+    high_address = (z.sp + 1) & 0xFFFF
     z.wz = read_word(z, z.sp)
     idle(z, high_address, 1)
     write(z, high_address, value >> 8)

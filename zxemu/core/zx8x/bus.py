@@ -19,7 +19,7 @@ from zxemu.core.zx8x.sync import (
 from zxemu.core.zx8x.television import receive_pixels
 
 _NOP = 0x00
-_FIRST_RAM_PAGE = 0x40
+_A14_IN_I = 0x40  # set for RAM, clear for the ROM and its mirrors
 _REGULAR_SCAN_TSTATES = 1500
 
 
@@ -30,7 +30,9 @@ def _slot_of(address: int) -> int:
 
 @inline
 def peek(z: Zx8x, address: int) -> int:
-    return widen(z.memory[widen(z.read_offsets[_slot_of(address)]) + address & MEMORY_BYTES - 1])
+    return widen(
+        z.memory[(widen(z.read_offsets[_slot_of(address)]) + address) & (MEMORY_BYTES - 1)]
+    )
 
 
 @compiled
@@ -80,7 +82,7 @@ def _show_character(z: Zx8x, code: int) -> None:
     refresh address, which is how WRX graphics work.
     """
     run_counter(z)
-    if z.i < _FIRST_RAM_PAGE:
+    if not z.i & _A14_IN_I:
         pixels = peek(z, (z.i & 0xFE) << 8 | (code & 0x3F) << 3 | z.line_counter)
     else:
         pixels = peek(z, z.bus_address)
@@ -96,11 +98,12 @@ def read(z: Zx8x, address: int) -> int:
 @inline
 def write(z: Zx8x, address: int, value: int) -> None:
     _spend(z, address, 3, 1)
-    z.memory[widen(z.write_offsets[_slot_of(address)]) + address & MEMORY_BYTES - 1] = value
+    z.memory[(widen(z.write_offsets[_slot_of(address)]) + address) & (MEMORY_BYTES - 1)] = value
 
 
 @inline
 def idle(z: Zx8x, address: int, tstates: int) -> None:
+    """No WAIT is sampled, but the address still drives INT."""
     z.bus_address = address
     z.t += tstates
 
@@ -109,7 +112,7 @@ def idle(z: Zx8x, address: int, tstates: int) -> None:
 def _begin_port_cycle(z: Zx8x, port: int) -> None:
     _spend(z, port, 4, 2)
     run_counter(z)
-    check_tape_traps(z, peek(z, z.sp + 1 & 0xFFFF) << 8 | peek(z, z.sp))
+    check_tape_traps(z, peek(z, (z.sp + 1) & 0xFFFF) << 8 | peek(z, z.sp))
 
 
 @compiled

@@ -19,7 +19,7 @@ _M1_THAT_STARTS_HSYNC, _M1_THAT_ENDS_HSYNC = 2, 4
 @inline
 def _set_hsync(z: Zx8x, time: int, hsync: int) -> None:
     if hsync and not z.hsync and not z.vsync:
-        z.line_counter = z.line_counter + 1 & 7
+        z.line_counter = (z.line_counter + 1) & 7
     z.hsync = hsync
     receive_sync(z, time, hsync | z.vsync)
 

@@ -37,7 +37,10 @@ def advance(z: Zx8x, until: int) -> None:
 
 @inline
 def _stay_halted(z: Zx8x) -> None:
-    """Skip to the last fetch before the limit, or to the first that leaves A6 low."""
+    """A halted CPU only counts R, so skip to the fetch that matters, and make that one.
+
+    It is the last before the limit, or the first whose refresh address has A6 low.
+    """
     if not (_WATCHED or z.m1_chain or z.nmi_pending):
         if z.iff1:
             fetches_with_a6_high = -z.refresh & 0x7F if z.refresh & A6 else 0
