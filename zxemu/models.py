@@ -68,6 +68,22 @@ class Model:
     has_disk_controller: bool = False
     takes_printer: bool = True
 
+    @property
+    def ram_sizes_k(self) -> tuple[int, ...]:
+        """What it can be fitted with."""
+        return (1, 2, 4, 8, 16) if self.family == "zx8x" else (self.ram_k,)
+
+    @property
+    def banks(self) -> tuple[int, ...]:
+        """Its RAM, by the 128K's bank numbers. A ZX80's or ZX81's is all one bank."""
+        if self.family == "zx8x":
+            return (0,)
+        return tuple(range(8)) if self.ram_k == 128 else (5, 2, 0)[: self.ram_k // 16]
+
+    @property
+    def refresh_rates_hz(self) -> tuple[int, ...]:
+        return (round(self.clock_hz / self.ula.frame_tstates),) if self.ula else (50, 60)
+
 
 _ULA_48K = Ula(224, 312, 32, 14335, 14336, 14338)
 _ULA_128K = Ula(228, 311, 36, 14361, 14362, 14364, contended_banks=(1, 3, 5, 7))

@@ -4,12 +4,6 @@ from zxemu.formats.faults import damaged, warn
 from zxemu.formats.snapshot import BANK_BYTES, Registers, Snapshot
 from zxemu.models import MODELS
 
-_BANKS_BY_RAM_K = {16: (5,), 48: (5, 2, 0), 128: tuple(range(8))}
-
-
-def banks_of(model: str) -> tuple[int, ...]:
-    return (0,) if MODELS[model].family == "zx8x" else _BANKS_BY_RAM_K[MODELS[model].ram_k]
-
 
 def frame_tstates_of(model: str) -> int:
     ula = MODELS[model].ula
@@ -22,8 +16,8 @@ def split_48k(memory: bytes) -> dict[int, bytes]:
 
 def check_banks(snapshot: Snapshot) -> None:
     is_zx8x = MODELS[snapshot.model].family == "zx8x"
-    sizes = [k << 10 for k in (1, 2, 4, 8, 16)] if is_zx8x else [BANK_BYTES]
-    for bank in banks_of(snapshot.model):
+    sizes = [k << 10 for k in MODELS[snapshot.model].ram_sizes_k] if is_zx8x else [BANK_BYTES]
+    for bank in MODELS[snapshot.model].banks:
         if len(snapshot.banks.get(bank, b"")) not in sizes:
             raise damaged(f"RAM bank {bank} is missing or of the wrong size")
 

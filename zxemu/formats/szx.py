@@ -12,7 +12,7 @@ from functools import partial
 
 from zxemu.formats.binary import Cursor, counted, inflate
 from zxemu.formats.faults import damaged, fault, warn
-from zxemu.formats.memory import banks_of, check_banks, frame_tstates_of, stand_in, stored_pc
+from zxemu.formats.memory import check_banks, frame_tstates_of, stand_in, stored_pc
 from zxemu.formats.snapshot import BANK_BYTES, CHUNK_BYTES, Chunk, Registers, Snapshot
 from zxemu.formats.zxstate import read_supplement, supplement_of
 from zxemu.models import MODELS, AyPorts, Paging
@@ -107,7 +107,7 @@ def _read_hardware(tag: bytes, snapshot: Snapshot, body: Cursor) -> None:
             snapshot.port_f4, snapshot.port_ff = body.take(2)
         case b"RAMP":
             _, bank, memory = _read_page(body, BANK_BYTES)
-            if bank in banks_of(model.name):
+            if bank in model.banks:
                 snapshot.banks[bank] = memory
         case b"DOCK" if model.paging == Paging.TIMEX:
             flags, number, memory = _read_page(body, CHUNK_BYTES)
@@ -141,7 +141,7 @@ def _chunks(snapshot: Snapshot) -> Iterator[tuple[bytes, bytes]]:
         yield b"AY\0\0", struct.pack("xB16s", snapshot.ay_selected, snapshot.ay_registers)
     if model.paging == Paging.TIMEX:
         yield b"SCLD", bytes([snapshot.port_f4, snapshot.port_ff])
-    for bank in banks_of(model.name):
+    for bank in model.banks:
         yield b"RAMP", _page(0, bank, snapshot.banks[bank])
     for place, chunks in ((_IN_DOCK, snapshot.cartridge.dock), (0, snapshot.cartridge.exrom)):
         for number, chunk in sorted(chunks.items()):

@@ -6,7 +6,6 @@ import struct
 from zxemu.formats.binary import Cursor, word_at
 from zxemu.formats.faults import damaged, fault, warn
 from zxemu.formats.memory import (
-    banks_of,
     check_banks,
     frame_tstates_of,
     split_48k,
@@ -98,7 +97,7 @@ def _read_extra_header(extra: bytes, snapshot: Snapshot) -> None:
 
 def _pages_of(model: str) -> dict[int, int]:
     pages = _PAGES_128K if MODELS[model].ram_k == 128 else _PAGES_48K
-    return {page: bank for page, bank in pages.items() if bank in banks_of(model)}
+    return {page: bank for page, bank in pages.items() if bank in MODELS[model].banks}
 
 
 def _read_pages(cursor: Cursor, snapshot: Snapshot) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from zxemu.formats.binary import inflate
 from zxemu.formats.faults import damaged, fault
-from zxemu.formats.memory import banks_of, check_banks
+from zxemu.formats.memory import check_banks
 from zxemu.formats.snapshot import BANK_BYTES, CHUNK_BYTES, Chunk, Snapshot
 from zxemu.models import MODELS
 
@@ -39,7 +39,7 @@ def read_zxstate(data: bytes) -> Snapshot:
         raise damaged("ay_registers is not a list of 16 numbers")
     snapshot.ay_registers = bytes(_number(value, 0xFF, "ay_registers") for value in ay)
     banks = _object(state.get("banks"), "banks")
-    snapshot.banks = {n: _unpack(banks.get(str(n)), BANK_BYTES) for n in banks_of(model)}
+    snapshot.banks = {n: _unpack(banks.get(str(n)), BANK_BYTES) for n in MODELS[model].banks}
     check_banks(snapshot)
     cartridge = _object(state.get("cartridge", {}), "cartridge")
     for bank in _CARTRIDGE_BANKS:

@@ -10,7 +10,6 @@ from zxemu.formats.blocks import DataBlock, Zx8xBlock
 from zxemu.formats.tape import NO_AUTOSTART, Header, Kind, Tape, programs, rom_blocks
 from zxemu.formats.zx8x import LAYOUTS
 from zxemu.machine.basic_editor import NO_ERROR, Landmark, run_to_landmark
-from zxemu.machine.options import ZX8X_RAM_SIZES_K
 from zxemu.machine.typist import Typist
 from zxemu.models import MODELS, Paging
 
@@ -29,7 +28,7 @@ _SLOWLY_REACHED_LOADERS = {
 }
 _LONGEST_SECONDS_TO_LOADER = 20
 # "The Amazing Active Display" circulates with leftover variables. After GO TO 1 they grow over its
-# machine code, on a real ZX80 too.
+# machine code.
 _CRCS_OF_PROGRAMS_THAT_NEED_RUN = (0x91FA979D,)
 
 
@@ -47,7 +46,7 @@ def check_tape_suits(zx: "Machine", tape: Tape, name: str) -> None:
     needed_bytes = LAYOUTS[first.model].origin - 0x4000 + len(first.data) + _STACK_BYTES
     ram_k = zx._hardware.z.ram_k
     if needed_bytes > ram_k * 1024:
-        enough_k = next((k for k in ZX8X_RAM_SIZES_K if k * 1024 >= needed_bytes), None)
+        enough_k = next((k for k in spec.ram_sizes_k if k * 1024 >= needed_bytes), None)
         cure = f"Use --ram {enough_k}." if enough_k else "That is more than can be fitted."
         raise FormatError(
             f"{name}: needs {enough_k or -(-needed_bytes // 1024)}K of RAM ({needed_bytes} bytes), "

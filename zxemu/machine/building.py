@@ -15,7 +15,7 @@ from zxemu.errors import FormatError, UsageError, ZxWarning
 from zxemu.formats.content import Listing
 from zxemu.formats.tape import NO_AUTOSTART, Block, Kind, Tape, Zx8xBlock, spectrum_file
 from zxemu.formats.text import zx81_codes
-from zxemu.machine.options import ZX8X_RAM_SIZES_K
+from zxemu.machine.options import checked_ram_k
 from zxemu.models import Model
 
 # What the ROM needs above the variables in order to load a program and start it.
@@ -46,7 +46,7 @@ def listing_to_tape(
     start a program from tape, so `autorun` does nothing there.
     """
     dialect = DIALECTS[model.dialect]
-    ram_k = _checked_ram_k(model, ram_k)
+    ram_k = checked_ram_k(model, ram_k)
     room_bytes = _room_bytes(model, ram_k) - sum(len(_rem_line(r, dialect)) for r in remarks)
     if room_bytes < 0:
         raise FormatError(f"{remarks[-1].name}: is too large for the RAM of the {model.title}.")
@@ -73,14 +73,6 @@ def remark_address(program: bytes, line_number: int, model: Model) -> int:
     dialect = DIALECTS[model.dialect]
     line = next(line for line in split_lines(program, dialect) if line.number == line_number)
     return AREAS[model.dialect].first_address + line.offset + header_bytes(dialect) + 1
-
-
-def _checked_ram_k(model: Model, ram_k: int | None) -> int:
-    sizes_k = ZX8X_RAM_SIZES_K if model.family == "zx8x" else (model.ram_k,)
-    if ram_k is not None and ram_k not in sizes_k:
-        choices = ", ".join(map(str, sizes_k))
-        raise UsageError(f"The {model.title} cannot have {ram_k}K of RAM. Choose from: {choices}.")
-    return ram_k or model.ram_k
 
 
 def _ram_end(ram_k: int) -> int:

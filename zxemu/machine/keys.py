@@ -19,7 +19,7 @@ _LOOK_ALIKES = {"^": "↑", "`": "£"}
 
 class Layout:
     def __init__(self, keyboard: Keyboard) -> None:
-        self._shift = shift = keyboard.shift
+        shift = keyboard.shift
         self._is_spectrum = "SYM" in keyboard.keys
         self._places = {
             key.name: (half_row, 1 << bit)

@@ -339,10 +339,6 @@ class Machine:
     def _layout(self) -> Layout:
         return layout(self._spec.dialect)
 
-    @property
-    def _rom_number(self) -> int:
-        return self._hardware.rom_number if isinstance(self._hardware, SpectrumHardware) else 0
-
     def _traps(self) -> TapeTraps:
         return TapeTraps(self._hardware, self.tape, self._fast_load)
 

@@ -7,7 +7,7 @@ import numpy as np
 from zxemu.core.devices.state import AY_USED_BITS
 from zxemu.core.records import Array
 from zxemu.core.spectrum import state
-from zxemu.core.spectrum.state import PAGE_BYTES, SCREEN_BYTES, Picture, Spectrum
+from zxemu.core.spectrum.state import PAGE_BYTES, PAPER_LINES, SCREEN_BYTES, Picture, Spectrum
 from zxemu.formats.snapshot import BANK_BYTES, Cartridge, Chunk, Snapshot
 from zxemu.machine.arguments import whole_number
 from zxemu.machine.glyphs import Cells, glyphs_of, read_font
@@ -17,12 +17,10 @@ from zxemu.machine.synthesis import synthesiser
 from zxemu.machine.workspace import workspace
 from zxemu.models import AyPorts, Model, Paging, Ula
 
-_PAPER_LINES = 192
 _FONT_ADDRESS, _FONT_BYTES = 0x3D00, 96 * 8
 _CHARS = 0x5C36  # the system variable that points 256 bytes below the font in use
 _SPEAKER, _MIC = 0x10, 0x08
 _BITMAP_BYTES = 0x1800
-_BANKS_BY_RAM_K = {16: (5,), 48: (5, 2, 0), 128: tuple(range(8))}
 
 # Port 7FFD and port 1FFD as they are in 48 BASIC, with paging locked.
 _48K_MODE_PORTS = 0x30, 0x04
@@ -32,7 +30,7 @@ _48K_MODE_PORTS = 0x30, 0x04
 def _delay_table(ula: Ula, lateness_tstates: int) -> Array:
     # The gate array's pattern is a T-state out of step with its fetches, and has one more.
     line = np.resize(np.array(ula.delays, np.uint8), 128 if ula.contends_without_mreq else 129)
-    lines = np.zeros((_PAPER_LINES, ula.line_tstates), np.uint8)
+    lines = np.zeros((PAPER_LINES, ula.line_tstates), np.uint8)
     lines[:, : len(line)] = line
     return np.pad(lines.ravel(), (ula.first_contended_tstate + lateness_tstates, 0))
 
@@ -52,7 +50,7 @@ class SpectrumHardware(Hardware[Spectrum]):
         z.line_tstates = ula.line_tstates
         z.frame_tstates = z.last_frame_tstates = ula.frame_tstates
         z.top_border_lines = ula.border_lines[0]
-        z.picture_lines = _PAPER_LINES + sum(ula.border_lines)
+        z.picture_lines = PAPER_LINES + sum(ula.border_lines)
         z.contended_banks = sum(1 << bank for bank in ula.contended_banks)
         z.contends_without_mreq, z.snows = ula.contends_without_mreq, ula.snows
         z.floating_bus, z.paging, z.ay_ports = ula.floating_bus, spec.paging, spec.ay
@@ -77,10 +75,6 @@ class SpectrumHardware(Hardware[Spectrum]):
     @property
     def _pages(self) -> Array:
         return self.z.memory.reshape(-1, PAGE_BYTES)
-
-    @property
-    def rom_number(self) -> int:
-        return self.z.port_1ffd >> 1 & 2 | self.z.port_7ffd >> 4 & 1
 
     def insert_cartridge(self, cartridge: Cartridge) -> None:
         """Lay out everything but the RAM, with this cartridge in place of any other."""
@@ -193,7 +187,7 @@ class SpectrumHardware(Hardware[Spectrum]):
 
     def capture(self, snapshot: Snapshot) -> None:
         z = self.z
-        snapshot.banks = {bank: bytes(self._bank(bank)) for bank in _BANKS_BY_RAM_K[z.ram_k]}
+        snapshot.banks = {bank: bytes(self._bank(bank)) for bank in self.spec.banks}
         snapshot.frame_tstates, snapshot.port_fe = z.t, z.port_fe
         snapshot.port_7ffd, snapshot.port_1ffd = z.port_7ffd, z.port_1ffd
         snapshot.port_f4, snapshot.port_ff = z.port_f4, z.port_ff

@@ -30,6 +30,7 @@ KEPT_FRAMES = 3  # the one in progress, the last, and the one that rings on into
 
 SECOND_SCREEN, HI_COLOUR, HI_RES = 1, 2, 4  # the bits of a video mode
 
+PAPER_LINES = 192
 BORDER_CELLS = 6
 LINE_CELLS = 32 + 2 * BORDER_CELLS
 MOST_PICTURE_LINES = 296

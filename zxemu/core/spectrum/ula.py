@@ -10,12 +10,12 @@ from zxemu.core.spectrum.state import (
     DOUBLED_CELL,
     MEMORY_BYTES,
     PAGE_BYTES,
+    PAPER_LINES,
     SECOND_SCREEN,
     SNOW,
     Spectrum,
 )
 
-PAPER_LINES = 192
 NOT_FETCHING = -1
 _PAPER_TSTATES = 128
 

@@ -17,6 +17,7 @@ from zxemu.core.spectrum.state import (
     LINE_CELLS,
     LOG_EVENTS,
     PAGE_BYTES,
+    PAPER_LINES,
     PORT_FE,
     SECOND_SCREEN,
     SNOW,
@@ -24,7 +25,7 @@ from zxemu.core.spectrum.state import (
     Picture,
     Spectrum,
 )
-from zxemu.core.spectrum.ula import PAPER_LINES, attribute_offset, bitmap_offset
+from zxemu.core.spectrum.ula import attribute_offset, bitmap_offset
 
 _PAPER_END = LINE_CELLS - BORDER_CELLS
 _LINE_STARTS = 0x3FE0  # a mask that tells LLVM that the offset is not negative
