@@ -13,6 +13,12 @@ class Timeout(ZxError):
     exit_code = 1
 
 
+class Crash(ZxError):
+    """A routine under `Machine.call` reset the machine, or fell into the ROM's error handler."""
+
+    exit_code = 1
+
+
 class FormatError(ZxError):
     """A file is missing, damaged, too large or of the wrong kind."""
 
