@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from zxemu.errors import (
     BasicError,
+    Crash,
     FormatError,
     MissingRom,
     Timeout,
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Z80",
     "BasicError",
+    "Crash",
     "FormatError",
     "Frame",
     "Machine",

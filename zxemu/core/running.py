@@ -7,6 +7,7 @@ from zxemu.core import target
 from zxemu.core.devices.deck import ask_for_pulses, refill_time
 from zxemu.core.devices.state import Computer, Stop
 from zxemu.core.jit import inline
+from zxemu.core.probe.calls import follow_call
 from zxemu.core.probe.state import Mark, Probe
 from zxemu.core.probe.stepping import classify, look_ahead, look_back, word_at
 from zxemu.core.z80.clock import now
@@ -32,10 +33,15 @@ def run_freely(z: Computer) -> None:
 @inline
 def run_with_probe(z: Computer, probe: Probe) -> None:
     while _may_go_on(z):
+        pc, sp = z.pc, z.sp
         if probe.is_debugging:
             _debug_step(z, probe)
         else:
             _advance(z, now(z) + 1)
+        if probe.is_calling:
+            follow_call(z, probe.call, pc, sp)
+            if probe.call.has_strayed:
+                z.stop |= Stop.PROBE.value
         if probe.events or (probe.marks[z.pc & 0xFFFF] & Mark.GOAL.value and not z.halted):
             z.stop |= Stop.PROBE.value
 

@@ -9,7 +9,7 @@ import numpy as np
 from zxemu.basic.areas import AREAS
 from zxemu.core.devices.state import Stop
 from zxemu.core.native import library
-from zxemu.core.probe.state import NO_STACK, Event, Mark, Probe
+from zxemu.core.probe.state import NO_STACK, Call, Event, Mark, Probe
 from zxemu.core.z80.state import BUS_LOG_CYCLES, NEVER, Cycle
 from zxemu.debug.breakpoints import Break, Breakpoint, Space
 from zxemu.debug.history import History
@@ -94,7 +94,7 @@ class Monitor:
         finally:
             probe.step_limit, probe.return_sp, self._setting_out_from = NEVER, NO_STACK, None
 
-    def call_core(self, goals: list[int]) -> None:
+    def call_core(self, goals: list[int], call: Call | None) -> None:
         zx, z, probe = self.zx, self.zx._hardware.z, self.probe
         keeps_history = self._can_break or self._setting_out_from is not None
         if keeps_history:
@@ -109,9 +109,10 @@ class Monitor:
             z.host_port_mask, z.host_port = PORT_MASK, PRINT_PORT
         try:
             if keeps_history or self.breakpoints or self._recorders:
-                runner.call_probed(zx, goals, probe, library(zx._spec.family, self._needs_bus))
+                core = library(zx._spec.family, self._needs_bus)
+                runner.call_probed(zx, goals, call, probe, core)
             else:
-                runner.call_core(zx, goals)
+                runner.call_core(zx, goals, call)
         finally:  # Ctrl-C arrives just as the core returns
             z.host_port_mask = z.host_port = 0
             if keeps_history:

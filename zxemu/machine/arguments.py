@@ -3,7 +3,7 @@
 import math
 import numbers
 import operator
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from typing import Any, TypeVar
 
 import numpy as np
@@ -33,8 +33,21 @@ def seconds_as_tstates(seconds: Any, what: str, clock_hz: int) -> int:
     return round(min(float(seconds) * clock_hz, _LARGEST_COUNT))
 
 
+def some_text(value: Any, what: str) -> str:
+    if not isinstance(value, str):
+        raise UsageError(f"{what} must be a string, not {value!r}.")
+    return value
+
+
+def some_bytes(value: Any, what: str) -> bytes:
+    try:
+        return bytes(value if isinstance(value, bytes | bytearray) else list(value))
+    except (TypeError, ValueError):
+        raise UsageError(f"{what} takes bytes, or numbers from 0 to 255.") from None
+
+
 def one_of(value: _Choice, what: str, choices: Collection[_Choice]) -> _Choice:
-    if value not in choices:
+    if not isinstance(value, Hashable) or value not in choices:
         raise UsageError(
             f"{what} cannot be {value!r}. Choose from: {', '.join(map(str, choices))}."
         )

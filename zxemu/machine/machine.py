@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from zxemu.errors import UsageError
 from zxemu.files import FilePath
+from zxemu.machine import calling, runner, snapshots, waiting
 from zxemu.machine import joystick as joysticks
-from zxemu.machine import runner, snapshots, waiting
-from zxemu.machine.arguments import one_of, seconds_as_tstates, whole_number
+from zxemu.machine.arguments import one_of, seconds_as_tstates, some_text, whole_number
 from zxemu.machine.cpu import Registers
 from zxemu.machine.hardware import Hardware
 from zxemu.machine.key_readers import key_reader
@@ -227,9 +227,10 @@ class Machine:
         """Call a routine with these registers, run to its return, and return the T-states spent.
 
         An interrupt that comes during the routine is taken and counted: `iff1=0` keeps them out.
+        Raises `Crash` if it resets the machine or meets an error, and `Timeout`.
         """
         values = {name: self.symbols.value(value) for name, value in registers.items()}
-        return waiting.call(self, self.symbols.address(address), timeout, values)
+        return calling.call(self, self.symbols.address(address), timeout, values)
 
     def reset(self) -> None:
         self._hardware.reset()
@@ -262,13 +263,13 @@ class Machine:
 
     def typing(self, text: str) -> Iterator[None]:
         """`type` for a caller that runs the frames itself: run one after each item."""
-        characters = text.replace("\r\n", "\n").replace("\r", "\n")
+        characters = some_text(text, "What is typed").replace("\r\n", "\n").replace("\r", "\n")
         chords = [chord for each in characters for chord in self._layout.chords_typing(each)]
         return Typist(self._hardware).type(chords)
 
     def chord_for(self, character_or_key: str) -> Chord:
         """The keys that type a character on this model, or that a name like LEFT stands for."""
-        return self._layout.chord_for(character_or_key)
+        return self._layout.chord_for(some_text(character_or_key, "A character"))
 
     @property
     def ready_for_key(self) -> bool:

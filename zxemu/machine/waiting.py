@@ -1,4 +1,4 @@
-"""Running until something happens: a condition, text on the screen, or a routine's return."""
+"""Running until something happens: a condition, text on the screen, or an address."""
 
 import re
 from collections.abc import Callable
@@ -7,14 +7,11 @@ from typing import TYPE_CHECKING
 from zxemu.errors import Timeout, UsageError
 from zxemu.machine import runner
 from zxemu.machine.arguments import seconds_as_tstates, whole_number
-from zxemu.machine.cpu import is_register
 
 if TYPE_CHECKING:
     from zxemu.machine.machine import Machine
 
 Text = str | re.Pattern[str]
-
-_POWER_ON_SP, _END_OF_16K_RAM = 0xFFFF, 0x8000
 
 
 def run_until(
@@ -64,43 +61,6 @@ def _text_finder(zx: "Machine", text: Text) -> Callable[[], bool]:
         return has_changed and pattern.search(zx.screen.text()) is not None
 
     return is_on_screen
-
-
-def call(zx: "Machine", address: int, timeout: float, registers: dict[str, int]) -> int:
-    cpu, start = zx.cpu, zx.tstates
-    deadline = start + seconds_as_tstates(timeout, "timeout", zx.clock_hz)
-    address = whole_number(address, "The address", 0xFFFF)
-    if unknown := [name for name in registers if not is_register(name)]:
-        raise UsageError(f"There is no register called {unknown[0]!r}.")
-    for name, value in registers.items():
-        setattr(cpu, name, value)
-    if zx.model == "16k" and cpu.sp == _POWER_ON_SP and "sp" not in registers:
-        cpu.sp = _END_OF_16K_RAM
-    return_pc, return_sp, was_halted = cpu.pc, cpu.sp, cpu.halted
-    zx._hardware.write_bytes(return_sp - 2, return_pc.to_bytes(2, "little"))
-    if zx._hardware.read_word(return_sp - 2) != return_pc:
-        raise UsageError(f"The stack at 0x{return_sp:04X} is not in RAM. Give sp= another address.")
-    cpu.pc, cpu.sp, cpu.halted = address, (return_sp - 2) & 0xFFFF, False
-
-    def returns_by(end: int) -> bool:
-        while runner.run(zx, end, addresses=[return_pc]):
-            if cpu.sp == return_sp:
-                return True
-        return False
-
-    # After whole frames an interrupt is always due. It is not the routine's, so it is let pass.
-    due_tstates = zx._spec.ula.interrupt_tstates + 1 - zx.frame_tstates if zx._spec.ula else 0
-    has_returned = False
-    if due_tstates > 0 and cpu.iff1 and cpu.iff2 and "iff1" not in registers:
-        cpu.iff1 = False
-        try:
-            has_returned = returns_by(min(deadline, start + due_tstates))
-        finally:
-            cpu.iff1 = cpu.iff2
-    if not has_returned and not returns_by(deadline):
-        raise timeout_error(zx, f"the routine at 0x{address:04X} did not return", timeout)
-    cpu.halted = was_halted
-    return zx.tstates - start
 
 
 def timeout_error(zx: "Machine", what: str, seconds: float) -> Timeout:

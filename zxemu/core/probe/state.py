@@ -8,6 +8,7 @@ from zxemu.core.records import Array, Record, array, records
 
 LINE_NUMBERS = 0x4000
 TRACE_STEPS = 0x1000
+TRAIL_STEPS = 16
 NO_STACK = -1
 
 
@@ -54,12 +55,26 @@ class TracedStep(Record):
     sp: int
 
 
+class Call(Record):
+    """A routine that Python has called. Heights are of SP above where it was before the call."""
+
+    caller_sp: int
+    greatest_height: int  # that pops have brought it to: from there up, the stack is the caller's
+    is_on_another_stack: int
+    has_strayed: int  # it has returned to a word that was the caller's
+    step_count: int
+    trail: Array = array(np.uint16, TRAIL_STEPS)  # the latest values of PC, as a ring
+
+
 class Probe(Record):
     """What to look out for while running one instruction at a time."""
 
     marks: Array = array(np.uint8, 0x10000)
     is_debugging: int  # without this, only goals count
     events: int
+
+    is_calling: int
+    call: Call
 
     # The latest step
     activity: int

@@ -24,6 +24,12 @@ def word_at(z: Cpu, address: int) -> int:
 
 
 @inline
+def is_return(code: int) -> bool:
+    """RET, RET cc, RETI or RETN."""
+    return code & 0xFF == 0xC9 or code & 0xC7 == 0xC0 or code & 0xC7FF == 0x45ED
+
+
+@inline
 def look_ahead(z: Cpu, probe: Probe) -> None:
     if z.halted:
         return
@@ -88,9 +94,8 @@ def _notice_line(z: Cpu, probe: Probe, code: int) -> None:
 def _notice_return(z: Cpu, probe: Probe, code: int, sp: int) -> None:
     if not 0 < (z.sp - probe.return_sp) & 0xFFFF < 0x8000:
         return
-    is_ret = code & 0xFF == 0xC9 or code & 0xC7 == 0xC0 or code & 0xC7FF == 0x45ED
     is_indirect_jump = code & 0xFF == 0xE9 or code & 0xFFDF == 0xE9DD
-    if (is_ret and z.sp != sp) or is_indirect_jump:
+    if (is_return(code) and z.sp != sp) or is_indirect_jump:
         probe.events |= Event.DONE.value
     elif probe.follows_pops:
         probe.return_sp = z.sp
