@@ -42,7 +42,8 @@ class Variables(Mapping[str, Any]):
         self.loops: dict[str, Loop] = {}
 
     def __getitem__(self, name: str) -> Any:
-        key = str(name).lower().replace(" ", "")
+        # A damaged name can hold anything, and must still be found as it is listed.
+        key = str(name) if str(name) in self._values else str(name).lower().replace(" ", "")
         if key in self._values:
             return self._values[key]
         if isinstance(self._values.get(f"{key}()"), str):  # DIM a$(5) makes a$ a string of five

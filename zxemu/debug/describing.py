@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from zxemu.basic import DIALECTS, split_lines
 from zxemu.basic.lister import list_line
 from zxemu.debug.disassembly import LONGEST_INSTRUCTION_BYTES, Instruction, decode, names_by_address
+from zxemu.formats.text import printable
 from zxemu.machine.basic import stored_program
 
 if TYPE_CHECKING:
@@ -70,7 +71,9 @@ def basic_line(zx: "Machine") -> str:
 
 def variables(zx: "Machine") -> str:
     # No-break spaces keep each variable on one row.
-    items = [f"{name}={_SHORT.repr(value)}" for name, value in zx.basic.variables.items()]
+    items = [
+        f"{printable(name)}={_SHORT.repr(value)}" for name, value in zx.basic.variables.items()
+    ]
     shortened = (item if len(item) <= _WIDTH else item[: _WIDTH - 3] + "..." for item in items)
     text = "  ".join(item.replace(" ", "\xa0") for item in shortened)
     return textwrap.fill(text, _WIDTH, break_long_words=False, max_lines=20).replace("\xa0", " ")
