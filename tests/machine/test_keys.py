@@ -153,3 +153,35 @@ def test_inkey_never_sees_a_key_without_its_shift(zx):
     zx.type(text)
     zx.run(seconds=1)
     assert zx.basic.variables["t$"] == text
+
+
+def press_each(zx, keys):
+    for key in keys:
+        zx.press(key)
+    zx.run(seconds=3)
+
+
+@pytest.mark.zx_models("all")
+@pytest.mark.parametrize("before", ["PRINT 7", "10 REM", "10 REM " + "X" * 400 + "\nLIST"])
+def test_no_press_is_lost_while_the_editor_redraws(zx, before):
+    zx.basic.execute(before)
+    if zx.model == "zx80" and before == "PRINT 7":
+        zx.press("SPACE")  # a ZX80 spends a key on clearing its report
+    press_each(zx, "1234567")
+    assert "1234567" in zx.screen.text()
+
+
+@pytest.mark.zx_models("48k", "128k", "plus3", "ts2068", "zx81")
+def test_no_press_is_lost_after_a_line_is_entered(zx):
+    zx.basic.execute("\n".join(f"{n} REM {'X' * 60}" for n in range(2, 12)) + "\nCLS")
+    press_each(zx, ["1", "ENTER", *"1234567"])
+    assert "1234567" in zx.screen.text()
+
+
+@pytest.mark.zx_models("48k", "128k", "ts2068")
+def test_no_press_is_lost_in_a_long_input(zx):
+    zx.basic.execute("10 INPUT a$")
+    zx.basic.enter("RUN")
+    zx.type("x" * 400)
+    press_each(zx, [*"1234567", "ENTER"])
+    assert zx.basic.variables["a$"] == "x" * 400 + "1234567"

@@ -70,7 +70,10 @@ class KeyReader(ABC):
 class _SpectrumReader(KeyReader):
     """The interrupt routine debounces in two sets of KSTATE, and flags each new key."""
 
-    _KSTATE, _FLAGS = 0x5C00, 0x5C3B
+    _KSTATE, _FLAGS, _TV_FLAG, _ERR_SP = 0x5C00, 0x5C3B, 0x5C3C, 0x5C3D
+    _AUTOMATIC_LISTING = 0x10  # in TV_FLAG
+    _128_EDITOR_STACK = range(0x5B00, 0x5C00)
+    _EDITOR_ERROR_HANDLERS = (0x107F, 0x1167, 0x0BE5, 0x0CCD)  # ED-ERROR and ED-FULL; a TS2068's
     _NEW_KEY, _RUNNING = 0x20, 0x80
     _INTERRUPT_TSTATES = 32
 
@@ -99,8 +102,20 @@ class _SpectrumReader(KeyReader):
     @property
     def is_deaf(self) -> bool:
         flags = self._hardware.read(self._FLAGS)
-        editor_is_behind = flags & (self._NEW_KEY | self._RUNNING) == self._NEW_KEY
+        if flags & self._NEW_KEY and self._is_editing:
+            return True
+        is_listing = self._hardware.read(self._TV_FLAG) & self._AUTOMATIC_LISTING
+        editor_is_behind = not flags & self._RUNNING and (flags & self._NEW_KEY or is_listing)
         return self.is_in_rom and (not self._hardware.z.iff1 or bool(editor_is_behind))
+
+    @property
+    def _is_editing(self) -> bool:
+        """An editor is at work, though FLAGS may still say that the last command is running."""
+        hardware = self._hardware
+        if hardware.spec.dialect == "128k" and hardware.z.sp in self._128_EDITOR_STACK:
+            return bool(hardware.z.pc < self._128_EDITOR_STACK.stop)  # its paging code is in RAM
+        error_handler = hardware.read_word(hardware.read_word(self._ERR_SP))
+        return self.is_in_rom and error_handler in self._EDITOR_ERROR_HANDLERS
 
 
 class _Zx80Reader(KeyReader):
