@@ -4,6 +4,9 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from zxemu.errors import UsageError
+from zxemu.machine.arguments import some_bytes, whole_number
+
 LONGEST_INSTRUCTION_BYTES = 4
 
 _REGISTERS = ("B", "C", "D", "E", "H", "L", "(HL)", "A")
@@ -30,7 +33,10 @@ def disassemble(
     code: bytes, address: int = 0, symbols: Mapping[str, int] | None = None
 ) -> list[Instruction]:
     """The instructions in code that lies at `address`. One that is cut short becomes DEFB."""
-    names, code = names_by_address(symbols or {}), bytes(code)
+    if not isinstance(symbols, Mapping | None):
+        raise UsageError(f"symbols must be a mapping of names to addresses, not {symbols!r}.")
+    names, code = names_by_address(symbols or {}), some_bytes(code, "Code")
+    address = whole_number(address, "The address", smallest=-0x10000)
     instructions, offset = [], 0
     while offset < len(code):
         part = code[offset : offset + LONGEST_INSTRUCTION_BYTES]

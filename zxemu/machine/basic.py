@@ -12,7 +12,7 @@ from zxemu.basic.lister import list_line
 from zxemu.basic.reports import NOT_ERRORS
 from zxemu.basic.syntax import read_lines
 from zxemu.errors import BasicError
-from zxemu.machine.arguments import seconds_as_tstates
+from zxemu.machine.arguments import seconds_as_tstates, some_text
 from zxemu.machine.basic_editor import Editor, Waiting, run_to_landmark
 from zxemu.machine.basic_spectrum import Editor48, Editor128, Editor2068, EditorPlus2, EditorPlus3
 from zxemu.machine.basic_zx8x import EditorZx80, EditorZx81
@@ -87,7 +87,7 @@ class Basic:
 
     def enter(self, line: str, timeout: float = _PROMPT_SECONDS) -> None:
         """Wait for the prompt, and enter a line or several. A direct command is left running."""
-        for text in line.splitlines():
+        for text in some_text(line, "A line of BASIC").splitlines():
             if text.strip():
                 self._enter_line(text, timeout)
 
@@ -95,7 +95,7 @@ class Basic:
         """Enter a line, and run to the report. An error report raises BasicError."""
         seconds_as_tstates(timeout, "timeout", self._zx.clock_hz)  # refused before anything runs
         report = Report(*self._dialect.report(0), 0)
-        for text in line.splitlines():
+        for text in some_text(line, "A line of BASIC").splitlines():
             if text.strip() and self._enter_line(text, max(timeout, _PROMPT_SECONDS)):
                 report = self._finish(timeout) or report
         return report

@@ -8,7 +8,7 @@ import numpy as np
 
 from zxemu.core.records import Array
 from zxemu.errors import UsageError
-from zxemu.machine.arguments import whole_number
+from zxemu.machine.arguments import some_bytes, whole_number
 from zxemu.machine.hardware import Hardware
 
 _SIZE = 0x10000
@@ -17,6 +17,10 @@ _ADDRESSES = np.arange(_SIZE, dtype=np.int32)
 
 class AddressError(UsageError, IndexError):
     """An index outside the 64K."""
+
+
+class IndexTypeError(UsageError, TypeError):
+    """An index that is no number."""
 
 
 class Bytes:
@@ -46,7 +50,7 @@ class Bytes:
     def __getitem__(self, index: slice) -> bytes: ...
     def __getitem__(self, index: SupportsIndex | slice) -> int | bytes:
         if isinstance(index, slice):
-            return bytes(self._read(_ADDRESSES[index]))
+            return bytes(self._read(_addresses(index)))
         return int(self._read(_address(index)))
 
     def __setitem__(self, index: SupportsIndex | slice, value: int | Iterable[int]) -> None:
@@ -54,7 +58,7 @@ class Bytes:
             byte = whole_number(value, "A byte", 0xFF)
             self._write(np.array([_address(index)]), np.array([byte], np.uint8))
             return
-        addresses, data = _ADDRESSES[index], _as_bytes(value)
+        addresses, data = _addresses(index), some_bytes(value, "A slice of memory")
         if len(data) != len(addresses):
             raise UsageError(f"{len(data)} bytes cannot fill a slice of {len(addresses)}.")
         self._write(addresses, np.frombuffer(data, np.uint8))
@@ -73,15 +77,17 @@ class Memory(Bytes):
         self._hardware.write(addresses, values)
 
 
+def _addresses(span: slice) -> Array:
+    try:
+        return _ADDRESSES[span]
+    except TypeError:
+        raise IndexTypeError(f"A slice of memory takes whole numbers, not {span!r}.") from None
+
+
 def _address(index: SupportsIndex) -> int:
+    if not hasattr(index, "__index__"):
+        raise IndexTypeError(f"An address must be a whole number, not {index!r}.")
     address = operator.index(index)
     if not -_SIZE <= address < _SIZE:
         raise AddressError(f"The address {address} is outside 0 to 65535.")
     return address % _SIZE
-
-
-def _as_bytes(value: Any) -> bytes:
-    try:
-        return bytes(value if isinstance(value, bytes | bytearray) else list(value))
-    except (TypeError, ValueError):
-        raise UsageError("A slice of memory takes bytes, or numbers from 0 to 255.") from None
