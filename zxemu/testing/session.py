@@ -66,5 +66,5 @@ class LcovWriter:
             except ZxError as error:
                 pytest.exit(str(error), pytest.ExitCode.USAGE_ERROR)
 
-    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+    def pytest_terminal_summary(self, terminalreporter: "pytest.TerminalReporter") -> None:
         terminalreporter.write_line(self._coverage.summary())
