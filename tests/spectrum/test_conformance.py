@@ -79,6 +79,17 @@ def test_butlers_timing_tests():
     assert "All Tests Complete 100% Pass" in zx.screen.text()
 
 
+@pytest.mark.parametrize("number", [36, 37])
+@pytest.mark.parametrize(("printer_port_mask", "verdict"), [(0, "Pass"), (0x04, "Fail")])
+def test_butlers_floating_bus_tests_notice_a_zx_printer(number, printer_port_mask, verdict):
+    zx = opened("butler48/timing_tests_48k_v1.0.z80")
+    zx._hardware.z.printer.port_mask = printer_port_mask
+    zx.run_until(text="TYPE1 (Early)")
+    zx.type(f"{number}\n")
+    zx.run_until(text=re.compile(r"sp=\d+\s+(Pass|Fail)"))
+    assert re.search(r"sp=\d+\s+(Pass|Fail)", zx.screen.text())[1] == verdict
+
+
 def test_butlers_timing_tests_on_a_late_machine():
     zx = opened("butler48/timing_tests_48k_v1.0.z80", late_timing=True)
     zx.run_until(text="TYPE2 (Late)")

@@ -6,7 +6,7 @@ import pytest
 from tests.assembling import execute, start, write_port
 from tests.blank import blank
 
-RED, GREEN, WHITE, BRIGHT = 2, 4, 7, 8
+RED, MAGENTA, GREEN, CYAN, WHITE, BRIGHT = 2, 3, 4, 5, 7, 8
 
 
 def finish_frame(zx):
@@ -66,6 +66,23 @@ def test_snow(model, snows):
         images.append(next(zx.frames(1)).image)
     assert (images[0] != images[1]).any() == snows
     assert (images[0][:48] == images[1][:48]).all()
+
+
+def test_snow_makes_the_ladders_photographed_on_real_machines():
+    """The timing and colours of Woodmass's Snow Hold: see docs/accuracy.md."""
+    zx = blank("48k")
+    for third in range(3):  # a band of colours atop each, with black below
+        band = 0x5800 + 0x100 * third
+        zx.memory[band : band + 32] = [(RED + (third + column) % 4) << 3 for column in range(32)]
+    fetches_7_t_apart = "LD A,0 | " * 16
+    rest_of_line = "LD DE,0 | " * 6 + "LD A,0 | " + "NOP | " * 8  # 224 T and 32 M1s in all
+    start(zx, f"line: {fetches_7_t_apart}{rest_of_line}DJNZ {{line}} | HALT", i=0x40, r=0, b=192)
+    zx.frame_tstates = 14335
+    cells = next(zx.frames(1)).image[48:240, 48:304:8]
+    for third, colour in enumerate([MAGENTA, GREEN, CYAN]):
+        ladders = np.zeros((56, 32))
+        ladders[:24:4, [2, 16]] = colour  # the 7 bits of R reach the band from 3 rows below
+        np.testing.assert_array_equal(cells[64 * third + 8 :][:56], ladders)
 
 
 @pytest.fixture(params=["tc2048", "ts2068"])

@@ -126,3 +126,10 @@ def test_unused_register_bits_read_as_zero():
         write_port(zx, 0xFFFD, number)
         seen.append(read_port(zx, 0xFFFD))
     assert bytes(seen) == bytes.fromhex("FF0F FF0F FF0F 1F FF 1F1F1F FFFF 0F")
+
+
+def test_the_ts2068_cannot_read_its_ay_through_the_address_port():
+    """Its Technical Manual's port map has F5 as write-only."""
+    zx = playing("ts2068", {0: 0x5A})
+    write_port(zx, 0xF5, 0)
+    assert [read_port(zx, 0xF5), read_port(zx, 0xF6)] == [0xFF, 0x5A]

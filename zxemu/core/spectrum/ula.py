@@ -64,9 +64,10 @@ def fetched_byte(z: Spectrum) -> int:
 
 @compiled
 def disturb_fetch(z: Spectrum) -> None:
-    """At the start of an M1, whose fourth T may meet a bitmap fetch. The phase is unconfirmed."""
-    _, phase = _fetch_position(z, z.t + 3)
+    """At the start of an M1, whose refresh spoils a bitmap fetch that comes as it ends."""
+    _, phase = _fetch_position(z, z.t + 4)
     if phase != NOT_FETCHING and not phase & 1:
-        z.t += 3
-        log_event(z, DOUBLED_CELL if phase & 2 else SNOW, (z.refresh + 1) & 0x7F)
-        z.t -= 3
+        z.t += 4
+        # The bus carries R as it was before this M1's increment.
+        log_event(z, DOUBLED_CELL if phase & 2 else SNOW, z.refresh & 0x7F)
+        z.t -= 4
