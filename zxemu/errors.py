@@ -1,10 +1,15 @@
 """The errors that zxemu raises. Each carries the exit code that the command line gives for it."""
 
+from zxemu.terminal import harmless
+
 
 class ZxError(Exception):
     """Base of every error that zxemu raises on purpose."""
 
     exit_code = 2
+
+    def __str__(self) -> str:
+        return harmless(super().__str__())  # messages quote from files
 
 
 class Timeout(ZxError):
@@ -46,8 +51,11 @@ class BasicError(ZxError):
 
     def __str__(self) -> str:
         place = f"in line {self.line}" if self.line else "in a direct command"
-        return f"BASIC report {self.code} {self.message}, {place}"
+        return harmless(f"BASIC report {self.code} {self.message}, {place}")
 
 
 class ZxWarning(UserWarning):
     """Something in a file was skipped or repaired, and the rest was used."""
+
+    def __str__(self) -> str:
+        return harmless(super().__str__())

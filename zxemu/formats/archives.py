@@ -12,7 +12,7 @@ from zxemu.errors import FormatError
 from zxemu.files import MAX_FILE_BYTES
 from zxemu.formats.faults import damaged, fault
 from zxemu.formats.recognising import DISK_SUFFIXES, format_named, recognise, suffix_of
-from zxemu.formats.text import one_line
+from zxemu.formats.text import one_line, printable
 from zxemu.models import Model, find_model
 
 _MAX_MEMBERS = 10_000
@@ -83,7 +83,8 @@ def _unzip(data: bytes, model: Model | None) -> tuple[bytes, str, list[str]]:
         ranked = sorted(kinds, key=lambda member: _merit(member.filename, kinds[member], model))
         best, *others = ranked
         rivals = [m.filename for m in others if _PLACES[kinds[m]][0] < _PLACES["listing"][0]]
-        return _read(archive, best), PurePosixPath(best.filename).name, [_note(best, rivals)]
+        name = printable(PurePosixPath(best.filename).name)
+        return _read(archive, best), name, [_note(best, rivals)]
 
 
 def _read(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
