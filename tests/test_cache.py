@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import zxemu
-from zxemu.core import cache
+from zxemu.core import cache, native
 
 
 @pytest.fixture
@@ -61,7 +61,6 @@ def test_a_folder_that_cannot_be_written_only_costs_time(compiles, tmp_path, cap
     assert "Set ZXEMU_CACHE" in capsys.readouterr().err
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="there is no lock on Windows")
 def test_first_launches_at_once_compile_once(compiles):
     with ThreadPoolExecutor(4) as pool:
         assert set(pool.map(code, ["a host"] * 4)) == {b"object code"}
@@ -79,3 +78,29 @@ def test_a_cached_launch_does_not_import_numba():
     script = "import sys, zxemu; zxemu.Machine().run(frames=1); print('numba' in sys.modules)"
     result = subprocess.run([sys.executable, "-c", script], capture_output=True)
     assert (result.stdout.strip(), result.stderr) == (b"False", b"")
+
+
+def test_what_the_compiler_prints_is_not_taken_for_code(monkeypatch, tmp_path):
+    (tmp_path / "zxemu" / "core").mkdir(parents=True)
+    (tmp_path / "zxemu" / "__init__.py").write_text("print('a greeting')")
+    compiler = tmp_path / "zxemu" / "core" / "compiler.py"
+    compiler.write_text("import sys, pathlib; pathlib.Path(sys.argv[3]).write_bytes(b'code')")
+    monkeypatch.syspath_prepend(tmp_path)
+    assert cache._compile("spectrum", "plain") == b"code"
+    compiler.write_text("")
+    with pytest.raises(zxemu.ZxError, match="made no code"):
+        cache._compile("spectrum", "plain")
+
+
+def test_an_absent_entry_is_not_called():
+    with pytest.raises(zxemu.ZxError, match="no entry 'absent'"):
+        native.library("spectrum").call("absent")
+
+
+def test_a_tilde_is_the_home_folder(compiles, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
+    monkeypatch.setenv("ZXEMU_CACHE", "~/code")
+    code()
+    assert [file.parent for file in tmp_path.rglob("*.bin")] == [tmp_path / "home" / "code"]

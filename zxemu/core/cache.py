@@ -7,36 +7,45 @@ one is compiled again, and a folder that cannot be written only costs time.
 import hashlib
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
 
 from zxemu.errors import ZxError
 from zxemu.files import write_file
+from zxemu.locks import taking_turns
+from zxemu.terminal import say
 
 _CORE = Path(__file__).parent
 _DIGEST_BYTES = 32
 _TITLES = {"bare": "Z80", "spectrum": "Spectrum", "zx8x": "ZX80 and ZX81"}
 
 
+def cache_folder() -> Path:
+    if chosen := os.environ.get("ZXEMU_CACHE"):
+        return Path(os.path.expanduser(chosen))
+    return platformdirs.user_cache_path("zxemu") / "code"
+
+
 def object_code(family: str, watched: bool, host: str) -> bytes:
     build = "watched" if watched else "plain"
-    folder = Path(os.environ.get("ZXEMU_CACHE") or platformdirs.user_cache_path("zxemu") / "code")
+    folder = cache_folder()
     file = folder / f"{family}-{build}-{_source_hash(family, host)}.bin"
     if code := _read(file):
         return code
     title = _TITLES[family] + (" debugging" if watched else "")
-    _say(f"compiling the {title} core for this computer. It takes half a minute, once.")
-    with _taking_turns(folder / f"{family}-{build}.lock"):
+    say(f"compiling the {title} core for this computer. It takes half a minute, once.")
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    with taking_turns(folder / f"{family}-{build}"):  # of several first launches, one compiles
         if code := _read(file):
             return code
         code = _compile(family, build)
         try:
             write_file(file, hashlib.sha256(code).digest() + code)
         except ZxError:
-            _say(f"cannot write to {folder}, so each launch compiles. Set ZXEMU_CACHE elsewhere.")
+            say(f"cannot write to {folder}, so each launch compiles. Set ZXEMU_CACHE elsewhere.")
         return code
 
 
@@ -58,32 +67,26 @@ def _read(file: Path) -> bytes | None:
     return code if hashlib.sha256(code).digest() == stored[:_DIGEST_BYTES] else None
 
 
-@contextmanager
-def _taking_turns(lock_file: Path) -> Iterator[None]:
-    """Of several first launches, let one compile. Without a lock all do, which is only slower."""
-    with ExitStack() as stack:
-        with suppress(OSError):
-            lock_file.parent.mkdir(parents=True, exist_ok=True)
-            if sys.platform != "win32":
-                import fcntl
-
-                fcntl.flock(stack.enter_context(lock_file.open("ab")), fcntl.LOCK_EX)
-        yield
-
-
 def _compile(family: str, build: str) -> bytes:
+    """The code comes back in a file, since anything in that process may print."""
     import subprocess
+    import tempfile
 
     environment = {name: value for name, value in os.environ.items() if name[:6] != "NUMBA_"}
     environment["NUMBA_OPT"] = "0"
     environment["PYTHONPATH"] = os.pathsep.join(filter(None, [*sys.path, str(_CORE.parents[1])]))
     command = [sys.executable, "-P", "-m", "zxemu.core.compiler", family, build]
-    result = subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, capture_output=True)
-    if result.returncode:
-        details = result.stderr.decode(errors="replace").strip() or f"exit {result.returncode}"
+    try:
+        with tempfile.TemporaryDirectory(prefix="zxemu-") as folder:
+            file = Path(folder, "core.o")
+            result = subprocess.run(
+                [*command, file], env=environment, stdin=subprocess.DEVNULL, capture_output=True
+            )
+            code = file.read_bytes() if file.exists() else b""
+    except OSError as error:
+        raise ZxError(f"The core did not compile: {error}.") from error
+    if result.returncode or not code:
+        details = "\n".join(result.stderr.decode(errors="replace").strip().splitlines())
+        details = details or f"It made no code, and exited with {result.returncode}."
         raise ZxError(f"The core did not compile. Check that numba is installed.\n{details}")
-    return result.stdout
-
-
-def _say(message: str) -> None:
-    print(f"zxemu: {message}", file=sys.stderr, flush=True)
+    return code

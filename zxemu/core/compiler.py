@@ -1,8 +1,8 @@
-"""Compiles one family of machines to object code: `python -m zxemu.core.compiler FAMILY BUILD`.
+"""Compiles a family of machines to object code: `python -m zxemu.core.compiler FAMILY BUILD OUT`.
 
 numba turns each function into unoptimised LLVM IR, and LLVM then optimises the whole program once,
 for this host's CPU. That is faster than numba's own optimising of every function and then of each
-caller again, and the result runs without numba. The object code goes to standard output.
+caller again, and the result runs without numba.
 """
 
 import gc
@@ -10,6 +10,7 @@ import inspect
 import sys
 from collections.abc import Callable
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -80,4 +81,4 @@ def compile_family(family: str, watched: bool) -> Any:
 if __name__ == "__main__":
     gc.disable()  # numba makes much garbage, and the process is short-lived
     optimised = compile_family(sys.argv[1], watched=sys.argv[2] == "watched")
-    sys.stdout.buffer.write(target_machine().emit_object(optimised))
+    Path(sys.argv[3]).write_bytes(target_machine().emit_object(optimised))

@@ -7,7 +7,8 @@ from typing import Any
 
 import llvmlite.binding as llvm
 
-from zxemu.core.cache import object_code
+from zxemu.core.cache import cache_folder, object_code
+from zxemu.errors import ZxError
 
 ENTRY_PREFIX = "zxemu_"
 
@@ -48,6 +49,11 @@ class Library:
     def call(self, name: str, *pointers: int) -> None:
         if name not in self._entries:
             address = self._engine.get_function_address(ENTRY_PREFIX + name)
+            if not address:  # calling it would crash the process
+                raise ZxError(
+                    f"The compiled core has no entry {name!r}. "
+                    f"Delete the .bin files in {cache_folder()}, and it is compiled again."
+                )
             prototype = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_void_p] * (2 + len(pointers)))
             self._entries[name] = prototype(address)
         # numba's convention puts places for the result and for an exception first.
