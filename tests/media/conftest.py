@@ -42,6 +42,8 @@ class Mirror(BaseHTTPRequestHandler):
     def do_GET(self):
         path = unquote(self.path).removeprefix("/")
         self.server.requests.append(path)
+        if self.server.mishaps:
+            return self.server.mishaps.pop(0)(self)
         if path not in self.server.files:
             return self.send_error(404)
         self.send_response(200)
@@ -54,9 +56,9 @@ class Mirror(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def mirror(monkeypatch):
-    """A loopback server that serves its `files` and logs its `requests`."""
+    """A loopback server that serves its `files` and logs its `requests`, after any `mishaps`."""
     with HTTPServer(("127.0.0.1", 0), Mirror) as server:
-        server.files, server.requests = {}, []
+        server.files, server.requests, server.mishaps = {}, [], []
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         monkeypatch.setenv("ZXEMU_MIRROR", f"http://127.0.0.1:{server.server_port}/")
         monkeypatch.setenv("no_proxy", "127.0.0.1")

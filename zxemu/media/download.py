@@ -2,20 +2,31 @@
 
 import io
 import os
-import sys
+import threading
+import time
 from collections.abc import Callable
+from concurrent.futures import Future, wait
+from http import HTTPStatus
 from typing import Any
 from urllib.parse import quote
 
 from zxemu.errors import ZxError
 from zxemu.media.catalogue import PinnedFile
+from zxemu.terminal import write_to_stderr
 
 _GITHUB = "https://raw.githubusercontent.com"
-_TIMEOUT_SECONDS = 15
+_SILENCE_SECONDS = 15
+_DEADLINE_SECONDS = 60  # for one file, with all its addresses and retries
+_RETRY_DELAYS_SECONDS = (0.5, 1, 2)
+_BUSY_STATUSES = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
 
 
 class DownloadFailed(ZxError):
     """The message is a clause that says why, for the caller to add the cure to."""
+
+
+class _PassingFailure(DownloadFailed):
+    """Another try may succeed."""
 
 
 def download_urls(pinned: PinnedFile) -> list[str]:
@@ -32,32 +43,71 @@ def download(pinned: PinnedFile) -> bytes:
     urls = download_urls(pinned)
     if not urls:
         raise DownloadFailed("it comes with the skoolkit package and has no download")
-    print(f"Downloading {pinned.media_name}. {pinned.terms}", file=sys.stderr)
-    failures = []
-    for url in urls:
-        try:
-            return _download_from(url, pinned)
-        except DownloadFailed as failure:
-            failures.append(f"{url} {failure}")
-    raise DownloadFailed("; ".join(failures))
+    write_to_stderr(f"Downloading {pinned.media_name}. {pinned.terms}\n")
+    deadline = time.monotonic() + _DEADLINE_SECONDS
+    failures: dict[str, DownloadFailed] = {}
+    for delay_seconds in (0, *_RETRY_DELAYS_SECONDS):
+        if not urls or time.monotonic() + delay_seconds >= deadline:
+            break
+        time.sleep(delay_seconds)
+        for url in urls:
+            try:
+                if time.monotonic() < deadline:
+                    return _download_from(url, pinned, deadline)
+            except DownloadFailed as failure:
+                failures[url] = failure
+        urls = [url for url in urls if isinstance(failures.get(url), _PassingFailure)]
+    raise DownloadFailed("; ".join(f"{url} {failure}" for url, failure in failures.items()))
 
 
-def _download_from(url: str, pinned: PinnedFile) -> bytes:
+def _download_from(url: str, pinned: PinnedFile, deadline: float) -> bytes:
     import pooch
     from rich.console import Console
     from rich.progress import Progress
 
     console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+    with (
+        Progress(console=console, transient=True, disable=not console.is_terminal) as progress,
+        _BoundedBuffer(pinned.size_bytes, lambda count: progress.advance(task, count)) as received,
+    ):
         task = progress.add_task(pinned.media_name, total=pinned.size_bytes)
-        received = _BoundedBuffer(pinned.size_bytes, lambda count: progress.advance(task, count))
+        downloader = pooch.HTTPDownloader(timeout=_SILENCE_SECONDS)
         try:
-            pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS)(url, received, None)
+            _finish_by(deadline, lambda: downloader(url, received, None))
         except (OSError, ValueError) as error:
-            raise DownloadFailed(_explain(error)) from error
-    if not pinned.matches(received.getvalue()):
+            kind = _PassingFailure if _may_pass(error) else DownloadFailed
+            raise kind(_explain(error)) from error
+        data = received.getvalue()
+    if not pinned.matches(data):
         raise DownloadFailed("sent a file with the wrong SHA-256")
-    return received.getvalue()
+    return data
+
+
+def _finish_by(deadline: float, transfer: Callable[[], object]) -> None:
+    """A socket's timeout starts again with each byte, so the transfer has a thread of its own.
+
+    One that is left behind ends when it next writes to its buffer, which is closed by then.
+    """
+    outcome: Future[object] = Future()
+
+    def work() -> None:
+        try:
+            outcome.set_result(transfer())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=work, daemon=True).start()
+    if not wait([outcome], deadline - time.monotonic()).done:
+        raise DownloadFailed(f"did not finish within {_DEADLINE_SECONDS} seconds")
+    outcome.result()
+
+
+def _may_pass(error: Exception) -> bool:
+    response = getattr(error, "response", None)
+    if response is None:
+        return not isinstance(error, ValueError)
+    status: int = response.status_code
+    return status in _BUSY_STATUSES or status >= HTTPStatus.INTERNAL_SERVER_ERROR
 
 
 def _explain(error: Exception) -> str:
