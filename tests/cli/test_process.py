@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from zxemu.core.cache import cache_folder
+
 COMMAND = [sys.executable, "-m", "zxemu"]
 ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 posix_only = pytest.mark.skipif(os.name != "posix", reason="it needs POSIX pipes and signals")
@@ -78,3 +80,53 @@ def test_ctrl_c_stops_a_run_and_keeps_its_outputs():
     assert (process.returncode, errors.split()[-1]) == (1, b"Aborted!")
     assert b"Traceback" not in errors
     assert Path("a.szx").exists()
+
+
+@posix_only
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_signal_to_end_keeps_the_outputs(name):
+    number = getattr(signal, name)
+    Path("busy.bas").write_text("10 OUT 199,10\n20 GO TO 20\n")
+    arguments = ["busy.bas", "--headless", "--host-port", "--seconds", "1e6", "--save", "a.szx"]
+    with subprocess.Popen(
+        [*COMMAND, *arguments],
+        stdout=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
+    ) as process:
+        process.stdout.readline()
+        process.send_signal(number)
+    assert process.returncode == 128 + number
+    assert run("list", "a.szx").stdout == Path("busy.bas").read_bytes()
+
+
+@posix_only
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGINT"])
+def test_a_signal_closes_a_window_and_keeps_the_outputs(name, folder):
+    number = getattr(signal, name)
+    Path("save.bas").write_text('10 SAVE "a"\n')
+    drivers = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
+    homes = dict.fromkeys(("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"), str(folder))
+    with subprocess.Popen(
+        [*COMMAND, "save.bas", "--type", r"\n", "--save", "a.szx"],
+        stderr=subprocess.PIPE,
+        env=os.environ | drivers | homes | {"ZXEMU_CACHE": str(cache_folder())},
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
+    ) as process:
+        assert any(b"SAVE went to" in line for line in process.stderr)
+        process.send_signal(number)
+        process.communicate()
+    assert (process.returncode, Path("a.szx").exists()) == (int(name == "SIGINT"), True)
+
+
+@posix_only
+@pytest.mark.parametrize("closing", ["<&-", ">&-", "2>&-", "<&- >&- 2>&-", "2</dev/null"])
+@pytest.mark.parametrize(
+    "arguments",
+    [["debug", "answer.bas", "-c", "save a.szx"], ["answer.bas", "--headless", "--save", "a.szx"]],
+)
+def test_a_closed_stream_costs_nothing(arguments, closing):
+    result = subprocess.run(
+        ["sh", "-c", f'"$@" {closing}', "sh", *COMMAND, *arguments], input=b"", capture_output=True
+    )
+    assert (result.returncode, Path("a.szx").exists()) == (0, True)
+    assert b"zxemu:" not in result.stdout

@@ -235,3 +235,39 @@ def test_typing_waits_for_a_long_load_by_pulses(tmp_path):
     zx = zxemu.open(tmp_path / "a.bas", fast_load=False)
     zx.type("a b\n")
     assert zx.basic.variables == {"a$": "a b"}
+
+
+def save_block(zx, data):
+    """Through the ROM's SA-BYTES."""
+    zx.memory[0x9000 : 0x9000 + len(data) - 2] = data[1:-1]
+    zx.call(0x04C2, ix=0x9000, de=len(data) - 2, a=data[0])
+
+
+def test_a_recording_is_whole_though_on_save_raises(zx, tmp_path):
+    blocks = [block.data for block in spectrum_file(Kind.CODE, "a", b"abc", 0)]
+    zx.tape.record_to(tmp_path / "a.tap")
+    zx.tape.on_save = lambda _saved: 1 / 0
+    save_block(zx, blocks[0])
+    with pytest.raises(ZeroDivisionError):
+        save_block(zx, blocks[1])
+    assert [block.data for block in read(tmp_path / "a.tap").content.blocks] == blocks
+
+
+@pytest.mark.parametrize("name", ["a.tap", "a.tzx"])
+@pytest.mark.parametrize("order", ["ABAB", "ABBA"])
+@pytest.mark.parametrize("titles", ["xy", "xx"])
+def test_machines_that_share_a_recording_keep_data_after_its_header(
+    zx, tmp_path, name, order, titles
+):
+    machines = {"A": zx, "B": zx.fork()}
+    files = {
+        who: [block.data for block in spectrum_file(Kind.CODE, title, who.encode(), 0)]
+        for who, title in zip("AB", titles, strict=True)
+    }
+    unsaved = {who: iter(blocks) for who, blocks in files.items()}
+    for machine in machines.values():
+        machine.tape.record_to(tmp_path / name)
+    for who in order:
+        save_block(machines[who], next(unsaved[who]))
+    recorded = [block.data for block in read(tmp_path / name).content.blocks]
+    assert sorted([recorded[:2], recorded[2:]]) == sorted(files.values())

@@ -8,7 +8,9 @@ from typing import Any
 
 import click
 
+from zxemu.cli.process import ending_tidily, forget_unwritable_remarks, prepare_streams
 from zxemu.errors import ZxError, ZxWarning
+from zxemu.terminal import harmless, say
 
 # Summaries stand here so that `--help` imports none of the commands.
 _SUMMARIES = {
@@ -45,14 +47,16 @@ class _Commands(click.Group):
         return super().parse_args(ctx, args)
 
     def main(self, *args: Any, **options: Any) -> Any:
-        if isinstance(sys.stdout, io.TextIOWrapper):  # a locale may lack £ or ×
-            sys.stdout.reconfigure(errors="replace")
+        prepare_streams()
         try:
-            return super().main(*args, **options)
+            with ending_tidily():
+                return super().main(*args, **options)
         except OSError as error:  # files explain their own failures, so it is mostly stdout
-            click.echo(f"zxemu: {error.filename or 'output'}: {error.strerror or error}.", err=True)
+            say(f"{error.filename or 'output'}: {error.strerror or error}.")
             sys.stdout = io.StringIO()  # or Python would try to flush it again as it exits
             sys.exit(ZxError.exit_code)
+        finally:
+            forget_unwritable_remarks()
 
     def invoke(self, ctx: click.Context) -> Any:
         with warnings.catch_warnings():
@@ -61,12 +65,16 @@ class _Commands(click.Group):
             try:
                 return super().invoke(ctx)
             except ZxError as error:
-                click.echo(f"zxemu: {error}", err=True)
+                say(str(error))
                 ctx.exit(error.exit_code)
+            except click.UsageError as error:  # it may quote a file's name
+                if (shown := harmless(error.format_message())) == error.format_message():
+                    raise
+                raise click.UsageError(shown, error.ctx) from None
 
 
 def _show_warning(message: Warning | str, *_place: Any, **_named_place: Any) -> None:
-    click.echo(f"zxemu: warning: {message}", err=True)
+    say(f"warning: {message}")
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

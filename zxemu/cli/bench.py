@@ -13,8 +13,9 @@ from rich.table import Table
 
 from zxemu.bench.timing import Result, describe_host, describe_versions, measure
 from zxemu.bench.workloads import WORKLOADS, Workload
-from zxemu.cli.machine_options import machine_options, open_machine, say
+from zxemu.cli.machine_options import machine_options, open_machine
 from zxemu.errors import MissingRom
+from zxemu.terminal import harmless, say
 
 _NAMES = click.Choice([workload.name for workload in WORKLOADS])
 _COUNT = click.IntRange(min=1)
@@ -71,5 +72,5 @@ def _table(results: list[Result]) -> Table:
     for result in results:
         rates = (result.mhz, result.times_real_time, result.frames_per_second)
         figures = [*(f"{rate:,.0f}" for rate in rates), f"{result.spread_percent:.0f}%"]
-        table.add_row(result.name, escape(result.description), *figures)
+        table.add_row(result.name, escape(harmless(result.description)), *figures)
     return table

@@ -2,9 +2,10 @@
 
 import click
 
-from zxemu.files import write_file
+from zxemu.files import check_is_no_input, check_writable, write_file
 from zxemu.formats.reading import read
 from zxemu.formats.writing import encode
+from zxemu.terminal import say
 
 
 @click.command("convert")
@@ -21,7 +22,9 @@ def command(source: str, target: str, model: str | None, z80_version: int) -> No
     Tapes:      .tap .tzx .pzx .csw .wav .o .80 .p .81 .p81
     Snapshots:  .szx .z80 .sna .zxstate, and .scr for the screen alone
     """
+    check_is_no_input(target, [source])
+    check_writable(target)
     opened = read(source, model)
     for note in opened.notes:
-        click.echo(f"zxemu: {note}", err=True)
+        say(note)
     write_file(target, encode(opened.content, target, z80_version=z80_version))

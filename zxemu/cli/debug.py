@@ -2,13 +2,21 @@
 
 import os
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from zxemu.cli.machine_options import machine_options, open_machine, say
+from zxemu.cli.machine_options import input_files, machine_options, open_machine
+from zxemu.cli.outputs import is_snapshot
+from zxemu.cli.process import HarmlessStream
 from zxemu.errors import FormatError
+from zxemu.files import protecting
+from zxemu.terminal import say
+
+if TYPE_CHECKING:
+    from zxemu.machine.machine import Machine
 
 
 @click.command("debug")
@@ -27,8 +35,6 @@ def command(
 
     Commands can also be piped in. Then the exit code is that of the last error, if there was one.
     """
-    from zxemu.debug.prompt import Prompt
-
     zx = open_machine(file, **options)
     for each in symbols:
         zx.symbols.load(each)
@@ -38,6 +44,18 @@ def command(
             say(f"read {len(zx.symbols)} symbols from {beside}.")
         except FormatError as error:
             say(f"warning: {error}")
+    inputs = [*input_files(file, options["rom"]), *symbols]
+    with (
+        protecting(each for each in inputs if not is_snapshot(each)),
+        redirect_stdout(HarmlessStream(sys.stdout)),
+    ):
+        exit_code = _converse(zx, commands)
+    raise click.exceptions.Exit(exit_code)
+
+
+def _converse(zx: "Machine", commands: tuple[str, ...]) -> int:
+    from zxemu.debug.prompt import Prompt
+
     prompt, is_interactive = Prompt(zx), sys.stdin.isatty()
     if is_interactive:
         prompt.show_position("Type help for the commands.")
@@ -49,5 +67,5 @@ def command(
             prompt.cmdloop()
             has_quit = True
         except KeyboardInterrupt:
-            click.echo()
-    raise click.exceptions.Exit(0 if is_interactive else prompt.exit_code)
+            print()
+    return 0 if is_interactive else prompt.exit_code

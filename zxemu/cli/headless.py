@@ -1,15 +1,15 @@
 """What `zxemu run --headless` does between loading and writing its outputs."""
 
 import itertools
-import os
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from zxemu.cli.machine_options import say
+from zxemu.files import is_same_file, write_new_file
+from zxemu.terminal import say, write_to_stderr
 
 if TYPE_CHECKING:
     from zxemu.machine.machine import Frame, Machine
@@ -74,17 +74,17 @@ class _TapeProgress:
             self.clear()
         elif time.monotonic() >= self._next_time:
             self._next_time, self._is_shown = time.monotonic() + _PROGRESS_INTERVAL_SECONDS, True
-            print(f"\rPlaying the tape: {zx.tape.progress:4.0%}", end="", file=sys.stderr)
+            write_to_stderr(f"\rPlaying the tape: {zx.tape.progress:4.0%}")
 
     def clear(self) -> None:
         if self._is_shown:
             self._is_shown = False
-            print(f"\r{'':22}\r", end="", file=sys.stderr)
+            write_to_stderr(f"\r{'':22}\r")
 
 
-def keep_saves(saved: "SavedFile") -> None:
-    """Write what the guest saved to a new file in the current folder."""
+def keep_saves(outputs: Sequence[str], saved: "SavedFile") -> None:
+    """Write what the guest saved to a new file in the current folder, sparing outputs' names."""
     names = (Path(f"saved-{number}{saved.suffix}") for number in itertools.count(1))
-    file = next(name for name in names if not os.path.lexists(name))
-    saved.write(file)
+    free = (name for name in names if not any(is_same_file(name, each) for each in outputs))
+    file = write_new_file(free, saved.write)
     say(f'SAVE "{saved.name}" went to {file}.')

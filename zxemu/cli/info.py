@@ -16,6 +16,7 @@ from zxemu.formats.tape import DataBlock, Header, Tape, Zx8xBlock
 from zxemu.formats.text import printable
 from zxemu.machine.choosing import choose_model
 from zxemu.models import MODELS, AyPorts, Paging
+from zxemu.terminal import harmless
 
 Facts = dict[str, Any]
 
@@ -38,7 +39,7 @@ _REGISTER_ROWS = (
 def command(file: str, as_json: bool, model: str | None) -> None:
     """Describe FILE: its format, the model it is for, and its blocks or registers."""
     facts = _facts(read(file, model))
-    click.echo(json.dumps(facts, indent=2) if as_json else "\n".join(_lines(facts)))
+    click.echo(json.dumps(facts, indent=2) if as_json else harmless("\n".join(_lines(facts))))
 
 
 def _facts(opened: Opened) -> Facts:

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 import zxemu
+from zxemu.files import FilePath
 from zxemu.models import MODELS
+from zxemu.terminal import say
 
 if TYPE_CHECKING:
     from zxemu.machine.machine import Machine
@@ -48,5 +50,8 @@ def open_machine(file: str | None, model: str | None, autorun: bool, **options: 
     return zx
 
 
-def say(message: str) -> None:
-    click.echo(f"zxemu: {message}", err=True)
+def input_files(file: str | None, rom: str | None) -> list[FilePath]:
+    """What `open_machine` reads, with a catalogue name turned into its file."""
+    from zxemu.media import find_program
+
+    return [*([] if file is None else [find_program(file)]), *([rom] if rom else [])]

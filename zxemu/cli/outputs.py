@@ -1,39 +1,116 @@
-"""The files that `zxemu run` writes at its end."""
+"""The files that commands write, checked before the work so that a mistake costs nothing."""
 
-import os
-from collections.abc import Callable
+import itertools
+import warnings
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from zxemu.errors import UsageError, ZxError
+from zxemu.cli.process import ENDING_SIGNALS, only_noting
+from zxemu.errors import FormatError, UsageError, ZxError
+from zxemu.files import (
+    FilePath,
+    check_is_no_input,
+    check_writable,
+    is_regular_file,
+    is_same_file,
+    read_file,
+)
+from zxemu.models import MODELS
 
 if TYPE_CHECKING:
+    from zxemu.formats.reading import Opened
     from zxemu.machine.machine import Frame, Machine
     from zxemu.machine.recording import Recorder
 
+_ANY_MACHINES_SUFFIXES = (".zxstate", ".tzx", ".pzx", ".csw", ".wav")
+_OWN_SUFFIXES = {
+    "spectrum": (".szx", ".z80", ".sna", ".scr", ".tap"),
+    "zx80": (".o", ".80"),
+    "zx81": (".p", ".81", ".p81"),
+}
 
-def check_writable(*files: str | None) -> None:
-    """A mistake in a name is better found before the run than after it."""
-    for file in filter(None, files):
-        if not os.path.isdir(Path(file).parent):
-            raise UsageError(f"{file}: cannot be written: there is no such folder.")
-        if os.path.isdir(file):
-            raise UsageError(f"{file}: cannot be written: it is a folder. Name a file in it.")
+
+def check_are_distinct(outputs: Mapping[str, FilePath]) -> None:
+    """`outputs` are keyed by their options."""
+    for first, second in itertools.combinations(outputs, 2):
+        if is_same_file(outputs[first], outputs[second]):
+            raise UsageError(
+                f"{outputs[second]}: is named by both {first} and {second}. Give each its own file."
+            )
+
+
+def is_snapshot(file: FilePath) -> bool:
+    """Whether it holds a snapshot and nothing else, so that a later one may take its place."""
+    from zxemu.formats.snapshot import Snapshot
+
+    opened = _peek(file)
+    return bool(opened and isinstance(opened.content, Snapshot) and not opened.notes)
+
+
+def _peek(file: FilePath) -> "Opened | None":
+    from zxemu.formats.reading import read
+
+    try:
+        with warnings.catch_warnings(action="ignore"):  # whoever uses the file warns
+            return read(file) if is_regular_file(file) else None
+    except FormatError:
+        return None
+
+
+def _suffix(file: str) -> str:
+    return Path(file).suffix.lower()
 
 
 @dataclass
 class Outputs:
+    """What `zxemu run` writes."""
+
     text: bool
     screenshot: str | None
     save: str | None
     printer: str | None
     record: str | None
+    save_to: str | None
     _recorder: "Recorder | None" = None
 
+    @property
+    def files(self) -> dict[str, str]:
+        named = {"--screenshot": self.screenshot, "--save": self.save, "--printer": self.printer}
+        named |= {"--record": self.record, "--save-to": self.save_to}
+        return {option: file for option, file in named.items() if file}
+
+    def check(self, inputs: Sequence[FilePath]) -> None:
+        for option, file in self.files.items():
+            with_no_loss = option == "--save-to" or (option == "--save" and _renews_snapshot(file))
+            check_is_no_input(file, () if with_no_loss else inputs)
+            check_writable(file)
+        check_are_distinct(self.files)
+        if self.screenshot and _suffix(self.screenshot) not in (".png", ""):
+            raise UsageError(
+                f"{self.screenshot}: a picture is written as PNG. End its name with .png."
+            )
+        if self.printer and _suffix(self.printer) not in (".png", ".txt", ""):
+            raise UsageError(
+                f"{self.printer}: paper is a picture or text. End its name with .png or .txt."
+            )
+        if self.save:
+            suffixes = [*itertools.chain(*_OWN_SUFFIXES.values()), *_ANY_MACHINES_SUFFIXES]
+            _check_save_name(self.save, "a machine", suffixes)
+
+    def check_suits(self, zx: "Machine") -> None:
+        """For a run in which the model cannot change."""
+        if self.save:
+            model = MODELS[zx.model]
+            own = _OWN_SUFFIXES[model.dialect if model.family == "zx8x" else model.family]
+            _check_save_name(self.save, f"a {model.title}", [*own, *_ANY_MACHINES_SUFFIXES])
+
     def prepare(self, zx: "Machine") -> None:
+        if self.save_to:
+            _check_can_be_extended(self.save_to)
         if self.record:
             from zxemu.machine.recording import open_recorder
 
@@ -49,7 +126,8 @@ class Outputs:
             if self.text:
                 click.echo(zx.screen.text().encode())
         finally:  # even if the pipe is closed
-            self._write_files(zx)
+            with only_noting(ENDING_SIGNALS):  # the process is about to end anyway
+                self._write_files(zx)
 
     def _write_files(self, zx: "Machine") -> None:
         writers = (
@@ -67,3 +145,29 @@ class Outputs:
                 failures.append(str(error))
         if failures:
             raise ZxError("\n".join(failures))
+
+
+def _renews_snapshot(file: str) -> bool:
+    from zxemu.formats.writing import SNAPSHOT_SUFFIXES
+
+    return _suffix(file) in SNAPSHOT_SUFFIXES and is_snapshot(file)
+
+
+def _check_save_name(file: str, what: str, suffixes: Sequence[str]) -> None:
+    from zxemu.formats.recognising import format_named
+
+    named = format_named(file)
+    if not named or f".{named.name}" not in suffixes:
+        raise UsageError(
+            f"{file}: {what} cannot be saved under this name. End it with: {' '.join(suffixes)}"
+        )
+
+
+def _check_can_be_extended(file: str) -> None:
+    from zxemu.formats.faults import concerning, fault
+    from zxemu.formats.recognising import recognise
+
+    if is_regular_file(file) and (old := read_file(file)):
+        with concerning(file):
+            if f".{(found := recognise(old, file).name)}" != _suffix(file):
+                raise fault(f"is really a {found} file, so no SAVE can be added to it.")

@@ -9,6 +9,7 @@ from zxemu.media.catalogue import ROMS
 from zxemu.media.places import media_folder
 from zxemu.media.roms import fetch_rom, find_rom, import_roms
 from zxemu.models import MODELS, find_model
+from zxemu.terminal import harmless
 
 
 @click.group("roms", invoke_without_command=True)
@@ -26,7 +27,7 @@ def list_roms() -> None:
     places = {name: find_rom(name) for name in ROMS}
     for name, found in places.items():
         models = ", ".join(model.name for model in MODELS.values() if name in model.roms)
-        place = found.place if found else "missing"
+        place = harmless(found.place) if found else "missing"
         click.echo(f"{name:<14}{ROMS[name].size_bytes >> 10:>3}K  {models:<15}{place}")
     if not all(places.values()):
         click.echo(
@@ -44,7 +45,7 @@ def fetch(models: tuple[str, ...]) -> None:
     wanted = {name: model for model in chosen for name in model.roms}
     for name, model in wanted.items():
         if found := find_rom(name):
-            click.echo(f"{name}: already in {found.place}")
+            click.echo(f"{name}: already in {harmless(found.place)}")
             continue
         try:
             click.echo(f"{name}: downloaded to {fetch_rom(name, model)}")
@@ -62,5 +63,5 @@ def import_(path: Path) -> None:
     ROMs are recognised by SHA-256, whatever they are called, also inside joined images.
     """
     for found in import_roms(path):
-        click.echo(f"{found.name}: from {found.place}")
+        click.echo(f"{found.name}: from {harmless(found.place)}")
     click.echo(f"Kept in {media_folder() / 'roms'}")

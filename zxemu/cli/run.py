@@ -2,16 +2,21 @@
 
 import os
 import re
+import signal
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from zxemu.cli.headless import Script, keep_saves, run_headless
-from zxemu.cli.machine_options import machine_options, open_machine
-from zxemu.cli.outputs import Outputs, check_writable
+from zxemu.cli.machine_options import input_files, machine_options, open_machine
+from zxemu.cli.outputs import Outputs
+from zxemu.cli.process import ENDING_SIGNALS, only_noting
+from zxemu.terminal import harmless
 
 if TYPE_CHECKING:
     from zxemu.machine.machine import Machine
@@ -74,8 +79,8 @@ def command(
     script = Script(
         _unescaped(_as_text(typed)), until and _as_text(until), timeout, seconds, frames
     )
-    outputs = Outputs(text, screenshot, save, printer, record)
-    check_writable(screenshot, save, printer, record, save_to)
+    outputs = Outputs(text, screenshot, save, printer, record, save_to)
+    outputs.check(input_files(file, options["rom"]))
     if not headless:
         from zxemu import player
 
@@ -89,24 +94,30 @@ def command(
     reload = _when_changed(file, start) if watch and file else None
     zx = start()
     outputs.prepare(zx)
+    if headless:
+        outputs.check_suits(zx)
     try:
         if headless:
-            zx.tape.on_save = None if save_to else keep_saves
+            zx.tape.on_save = None if save_to else partial(keep_saves, [*outputs.files.values()])
             with _serving_host_port(zx) if host_port else nullcontext():
                 run_headless(zx, script, outputs.on_frame, is_loaded=file is not None)
         else:
-            zx = player.play(
-                zx,
-                title=Path(file).name if file else "",
-                offer_catalogue=file is None and not typed,
-                seconds=seconds,
-                frames=frames,
-                on_frame=outputs.on_frame,
-                reload=reload,
-                open_options={name: options[name] for name in ("fast_load", "stereo")},
-                type_text=script.typed,
-                steady=steady,
-            )
+            with only_noting([*ENDING_SIGNALS, signal.SIGINT]) as signals:
+                zx = player.play(
+                    zx,
+                    title=Path(file).name if file else "",
+                    offer_catalogue=file is None and not typed,
+                    seconds=seconds,
+                    frames=frames,
+                    on_frame=outputs.on_frame,
+                    reload=reload,
+                    open_options={name: options[name] for name in ("fast_load", "stereo")},
+                    type_text=script.typed,
+                    steady=steady,
+                    should_close=lambda: bool(signals),
+                )
+            if signal.SIGINT in signals:
+                raise KeyboardInterrupt
     finally:  # the screen after a timeout or an error report is the one most wanted
         outputs.write(zx)
 
@@ -124,7 +135,8 @@ def _unescaped(text: str) -> str:
 def _serving_host_port(zx: "Machine") -> Iterator[None]:
     from zxemu.debug import GuestExit
 
-    zx.open_host_port().on_print = lambda text: click.echo(text, nl=False)
+    shown = harmless if sys.stdout.isatty() else str  # a pipe takes whatever the guest sends
+    zx.open_host_port().on_print = lambda text: click.echo(shown(text), nl=False)
     try:
         yield
     except GuestExit as guest_exit:

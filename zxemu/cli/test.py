@@ -4,13 +4,17 @@ import os
 import time
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import click
 
+from zxemu.cli.outputs import check_are_distinct
 from zxemu.errors import FormatError, MissingRom, ZxError
-from zxemu.files import write_file
+from zxemu.files import check_is_no_input, check_writable, is_regular_file, protecting, write_file
+from zxemu.models import MODELS
+from zxemu.terminal import harmless
 from zxemu.testing.artefacts import (
     DEFAULT_FOLDER,
     SCENARIO_SUFFIX,
@@ -21,7 +25,7 @@ from zxemu.testing.artefacts import (
 from zxemu.testing.booting import model_names, models_to_run
 from zxemu.testing.coverage import Coverage
 from zxemu.testing.junit import Result, junit_xml
-from zxemu.testing.scenario import Pictures, StepFailed, follow, start_machine
+from zxemu.testing.scenario import Pictures, StepFailed, _beside, follow, start_machine
 from zxemu.testing.scenario_file import Scenario, read_scenario
 
 _PATH = click.Path(path_type=Path)
@@ -65,23 +69,49 @@ def command(
     """
     coverage = Coverage() if lcov else None
     runner = _Runner(model_names(model), update, artefacts, skip_missing_roms, coverage)
+    files = _scenario_files(paths or (Path(),))
+    reports = {option: file for option, file in (("--junit", junit), ("--lcov", lcov)) if file}
+    _check_reports(reports, files)
     results = []
-    for file in _scenario_files(paths or (Path(),)):
+    for file in files:
         for result in runner.run_file(file):
             results.append(result)
             word = click.style(f"{_WORDS[result.outcome]:8}", fg=_COLOURS[result.outcome])
-            click.echo(f"{word}{result.file}: {result.name}")
+            click.echo(word + harmless(f"{result.file}: {result.name}"))
             if result.details:
-                click.echo(result.details + "\n", err=bool(result.exit_code))
+                click.echo(harmless(result.details) + "\n", err=bool(result.exit_code))
     counts = Counter(_WORDS[result.outcome] for result in results)
     click.echo(", ".join(f"{count} {word}" for word, count in counts.items()) + ".")
     if junit:
-        make_folder(junit.parent)
         write_file(junit, junit_xml(results))
     if lcov and coverage:
         coverage.save(lcov)
-        click.echo(coverage.summary())
+        click.echo(harmless(coverage.summary()))
     raise click.exceptions.Exit(max(result.exit_code for result in results))
+
+
+def _check_reports(reports: dict[str, Path], scenario_files: list[Path]) -> None:
+    inputs = list(scenario_files)
+    for file in filter(is_regular_file, scenario_files if reports else ()):
+        with suppress(ZxError):  # running it says what is wrong
+            scenario = read_scenario(file, str(file))
+            inputs += _sources(scenario) + _expected_pictures(scenario)
+    check_are_distinct(reports)
+    for report in reports.values():
+        check_is_no_input(report, inputs)
+        make_folder(report.parent)
+        check_writable(report)
+
+
+def _sources(scenario: Scenario) -> list[Path]:
+    names = [step.value for step in scenario.steps if step.action == "load"]
+    names += [scenario.options["rom"]] if "rom" in scenario.options else []
+    return [scenario.file, *(_beside(scenario, name) for name in names)]
+
+
+def _expected_pictures(scenario: Scenario) -> list[Path]:
+    names = [step.value for step in scenario.steps if step.action == "expect_picture"]
+    return [_beside(scenario, name.replace("{model}", model)) for name in names for model in MODELS]
 
 
 def _scenario_files(paths: tuple[Path, ...]) -> list[Path]:
@@ -130,7 +160,8 @@ class _Runner:
             zx = start_machine(scenario, model)
             finish_coverage = self.coverage.follow(zx) if self.coverage else lambda: None
             try:
-                follow(scenario, zx, Pictures(self.update, self.artefacts, name))
+                with protecting(_sources(scenario)):
+                    follow(scenario, zx, Pictures(self.update, self.artefacts, name))
             finally:
                 finish_coverage()
         except StepFailed as failure:

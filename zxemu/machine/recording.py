@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zxemu.errors import UsageError, ZxError
-from zxemu.files import FilePath, write_file
+from zxemu.files import FilePath, check_writable, write_file
 
 if TYPE_CHECKING:
     from zxemu.machine.machine import Frame, Machine
@@ -126,5 +126,6 @@ def open_recorder(file: FilePath, machine: Machine) -> Recorder:
         raise UsageError(f"{file}: cannot be recorded to. Name a .gif or a .wav file.")
     if not path.parent.is_dir():  # said now, not after a long recording
         raise ZxError(f"{file}: cannot be written: there is no folder {path.parent}.")
+    check_writable(file)
     kind = _GifRecorder if path.suffix.lower() == ".gif" else _WavRecorder
     return kind(path, machine)

@@ -15,9 +15,10 @@ from zxemu.formats.blocks import DataBlock, RomBlock, Zx8xBlock
 from zxemu.formats.playback import Position, next_pulses, next_rom_block, progress
 from zxemu.formats.reading import read
 from zxemu.formats.tape import Header, Tape
-from zxemu.formats.writing import append_blocks, encode
+from zxemu.formats.writing import encode
 from zxemu.machine.arguments import whole_number
 from zxemu.machine.hardware import Hardware
+from zxemu.machine.tape_recorder import TapeRecorder
 from zxemu.media import find_program
 
 _TAPE_CLOCK_HZ = 3_500_000
@@ -51,7 +52,7 @@ class TapeDeck:
         self._position = Position()  # of the latest stretch that the core was given
         self._next_position = Position()
         self._stops_next = False
-        self._recording: Path | None = None
+        self._recorder: TapeRecorder | None = None
         self._saved_header: DataBlock | None = None
         self.file: Path | None = None
         self.saved: list[SavedFile] = []
@@ -90,7 +91,7 @@ class TapeDeck:
         suffixes = (".tap", ".tzx") if self._hardware.spec.family == "spectrum" else (".tzx",)
         if file is not None and Path(file).suffix.lower() not in suffixes:
             raise UsageError(f"{file}: a recording's name must end with {' or '.join(suffixes)}.")
-        self._recording = None if file is None else Path(file).absolute()
+        self._recorder = None if file is None else TapeRecorder(Path(file).absolute())
 
     @property
     def playing(self) -> bool:
@@ -184,17 +185,19 @@ class TapeDeck:
 
     def _receive(self, block: RomBlock) -> None:
         """Take a block that the machine has saved. A header waits for the data that follows."""
-        header, self._saved_header = self._saved_header, None
-        if isinstance(block, Zx8xBlock):
-            self._keep(SavedFile(block.title, (block,)))
-        elif Header.parse(block.data):
-            self._saved_header = block
-        else:
-            self._keep(_spectrum_file((header, block) if header else (block,)))
-        if header and self._saved_header:
-            self._keep(_spectrum_file((header,)))
-        if self._recording:
-            append_blocks(self._recording, [block])
+        is_header = isinstance(block, DataBlock) and Header.parse(block.data) is not None
+        header = self._saved_header
+        self._saved_header = block if isinstance(block, DataBlock) and is_header else None
+        try:  # first, since `on_save` may raise
+            if self._recorder:
+                self._recorder.add(block, None if is_header else header)
+        finally:
+            if isinstance(block, Zx8xBlock):
+                self._keep(SavedFile(block.title, (block,)))
+            elif not is_header:
+                self._keep(_spectrum_file((header, block) if header else (block,)))
+            elif header:
+                self._keep(_spectrum_file((header,)))
 
     def _keep(self, file: SavedFile) -> None:
         self.saved.append(file)
@@ -211,7 +214,7 @@ class TapeDeck:
         """A copy for another machine. It writes to no file, and tells nobody of its saves."""
         twin = copy.copy(self)
         twin._hardware, twin.saved = hardware, self.saved.copy()
-        twin._recording = twin.on_save = None
+        twin._recorder = twin.on_save = None
         return twin
 
 

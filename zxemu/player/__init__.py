@@ -25,12 +25,13 @@ def play(
     open_options: dict[str, Any] | None = None,
     type_text: str = "",
     steady: bool | None = None,
+    should_close: Callable[[], bool] = lambda: False,
 ) -> Machine:
     """Show the machine until the window closes, and return the machine that was running then.
 
     `seconds` and `frames` close it after that much emulated time. `reload` is polled, and may
     return a machine to run instead. `open_options` go to the machines that the user opens.
-    `steady` overrides the setting `steady_picture` for this run.
+    `steady` overrides the setting `steady_picture` for this run. `should_close` is polled too.
     """
     check_display()
     from zxemu.player.player import open_player
@@ -41,5 +42,11 @@ def play(
         if offer_catalogue:
             player.controls.offer_programs()
         player.keyboard.feeder.type(type_text)
-        player.run(seconds=seconds, frames=frames, on_frame=on_frame, reload=reload)
+        player.run(
+            seconds=seconds,
+            frames=frames,
+            on_frame=on_frame,
+            reload=reload,
+            should_close=should_close,
+        )
         return player.session.machine

@@ -1,11 +1,11 @@
 """The brief messages at the foot of the window."""
 
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from zxemu import terminal
 from zxemu.errors import ZxError
 
 _SHORTEST_SECONDS = 2.0
@@ -31,7 +31,7 @@ class Messages:
 
     def report(self, text: str, kind: str = "news") -> None:
         """Tell of something that may be wanted later, so it goes to the terminal as well."""
-        print(f"zxemu: {text}", file=sys.stderr, flush=True)
+        terminal.say(text)
         self._add(text, kind)
 
     def trouble(self, cause: object) -> None:

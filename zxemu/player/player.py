@@ -53,12 +53,13 @@ class Player:
         frames: int | None = None,
         on_frame: Callable[[Frame], None] | None = None,
         reload: Callable[[], Machine | None] | None = None,
+        should_close: Callable[[], bool] = lambda: False,
     ) -> None:
         def is_over() -> bool:
             limits = ((self.seconds_run, seconds), (self.frames_run, frames))
             return self._has_quit or any(end is not None and now >= end for now, end in limits)
 
-        while not is_over():
+        while not is_over() and not should_close():
             self._pacer.wait()
             self.handle_events()
             if reload:

@@ -4,12 +4,13 @@ import itertools
 import os
 import re
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import platformdirs
 
 from zxemu.errors import ZxError
+from zxemu.files import write_new_file
 
 _LONGEST_STEM = 60
 
@@ -33,19 +34,22 @@ class SaveFolder:
 
     def new_file(self, name: str, suffix: str) -> Path:
         """A file that does not exist yet: NAME, then NAME-2 and so on."""
+        return next(file for file in self._numbered(name, suffix) if not os.path.lexists(file))
+
+    def write_new(self, name: str, suffix: str, write: Callable[[Path], object]) -> Path:
+        """Write such a file, which no other window can then take."""
+        return write_new_file(self._numbered(name, suffix), write)
+
+    def _numbered(self, name: str, suffix: str) -> Iterator[Path]:
         numbers = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
-        files = (self.file(name, number + suffix) for number in numbers)
-        return next(file for file in files if not os.path.lexists(file))
+        return (self.file(name, number + suffix) for number in numbers)
 
     def rescue(self, name: str, suffix: str, write: Callable[[Path], object]) -> Path:
         """Write what cannot be made again: here, or else wherever there is room."""
         failures = []
         for place in (lambda: self.path, Path.cwd, tempfile.gettempdir):
             try:
-                file = SaveFolder(str(place())).new_file(name, suffix)
-                write(file)
+                return SaveFolder(str(place())).write_new(name, suffix, write)
             except (ZxError, OSError) as failure:
                 failures.append(failure)
-            else:
-                return file
         raise ZxError(str(failures[0]))

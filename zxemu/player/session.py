@@ -51,7 +51,8 @@ class Session:
         self._messages = messages
         self._unwritten: list[SavedFile] = []
         self._rewound_to: Game | None = None
-        self._save_to = machine.tape._recording  # a copy of the machine does not inherit it
+        recorder = machine.tape._recorder  # a copy of the machine does not inherit it
+        self._save_to = recorder.file if recorder else None
         self.start(machine, self.first_title)
 
     @property
@@ -147,8 +148,7 @@ class Session:
         return self.folder.file(self.game.title, f".{self.model.name}.quick.{kind}")
 
     def save_new(self, what: str, suffix: str, write: Callable[[Path], object]) -> None:
-        file = self.folder.new_file(self.game.title, suffix)
-        write(file)
+        file = self.folder.write_new(self.game.title, suffix, write)
         self._messages.report(f"{what} saved to {file}")
 
     def toggle_recording(self, suffix: str) -> None:

@@ -15,6 +15,7 @@ import platformdirs
 
 from zxemu.errors import FormatError, ZxError
 from zxemu.files import read_file, write_file
+from zxemu.locks import taking_turns
 
 _LARGEST_FILE_BYTES = 1 << 20
 _VERSION = 1
@@ -70,6 +71,15 @@ def load_settings(path: Path) -> Settings:
 
 def save_setting(path: Path, name: str, value: object) -> None:
     """Change one line, leaving the user's other lines and comments, and any bad file, alone."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise ZxError(f"{path}: cannot be written: {error.strerror}.") from error
+    with taking_turns(path):
+        write_file(path, _with_setting(path, name, value).encode())
+
+
+def _with_setting(path: Path, name: str, value: object) -> str:
     text = _read_text(path) if os.path.exists(path) else _template()
     _parse(text, path)
     assignment = f"{name} = {json.dumps(value)}"
@@ -77,11 +87,7 @@ def save_setting(path: Path, name: str, value: object) -> None:
     if not count:
         text = f"{text.rstrip()}\n{assignment}\n"
     _parse(text, path)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise ZxError(f"{path}: cannot be written: {error.strerror}.") from error
-    write_file(path, text.encode())
+    return text
 
 
 def _template() -> str:
