@@ -20,25 +20,33 @@ _COMPUTERS = {
     0x00: "16k", 0x01: "48k", 0x02: "48k", 0x03: "128k", 0x04: "plus2", 0x05: "plus2a",
     0x06: "tc2048", 0x07: "ts2068", 0x0C: "zx80", 0x0D: "zx81", 0x0E: "128k", 0x2A: "zx81",
 }  # fmt: skip
+# That a tape fails on an issue 1 48K, a Spanish 128K or a TS1500 says nothing of our models.
+_VARIANTS = (0x02, 0x0E, 0x2A)
 _RUNS, _USES_ITS_FEATURES, _RUNS_WITHOUT_THEM, _DOES_NOT_RUN = range(4)
 
 
 def model_in(remarks: Iterable[bytes]) -> str | None:
     """The model that shows the tape at its best, according to its hardware blocks."""
     verdicts = {
-        _COMPUTERS[machine]: verdict
+        (_COMPUTERS[machine], verdict)
         for remark in remarks
         if remark[0] == HARDWARE
         for kind, machine, verdict in zip(remark[2::3], remark[3::3], remark[4::3], strict=True)
         if kind == _COMPUTER and machine in _COMPUTERS
+        if verdict != _DOES_NOT_RUN or machine not in _VARIANTS
     }
-    able = [name for name in _COMPUTERS.values() if verdicts.get(name, 3) < _DOES_NOT_RUN]
-    special = [name for name in able if verdicts[name] == _USES_ITS_FEATURES]
-    if better := [name for name in special if name not in ("16k", "48k")]:
+
+    def judged(*wanted: int) -> list[str]:
+        return [name for name in _COMPUTERS.values() if any((name, v) in verdicts for v in wanted)]
+
+    if better := [name for name in judged(_USES_ITS_FEATURES) if name not in ("16k", "48k")]:
         return better[0]
-    if verdicts.get("48k") == _DOES_NOT_RUN:
-        return able[0] if able else None
-    return "48k" if "16k" in able else next(iter(able), None)
+    able, unable = judged(_RUNS, _USES_ITS_FEATURES, _RUNS_WITHOUT_THEM), judged(_DOES_NOT_RUN)
+    if "48k" in able or ("16k" in able and "48k" not in unable):
+        return "48k"
+    if not able and "48k" in unable:
+        able = [name for name in ("128k", "plus2", "plus2a") if name not in unable]
+    return next(iter(able), None)
 
 
 def hardware_block(model: str) -> bytes:
