@@ -14,7 +14,7 @@ import numpy as np
 from zxemu.core.devices.state import DECK_PULSES, PAPER_ROWS
 from zxemu.core.spectrum.state import KEPT_FRAMES, LOG_EVENTS
 from zxemu.core.z80.state import NEVER
-from zxemu.core.zx8x.state import LINE_TSTATES
+from zxemu.core.zx8x.state import LINE_TSTATES, WHITE
 from zxemu.errors import FormatError
 from zxemu.files import MAX_FILE_BYTES
 from zxemu.formats.blocks import DataBlock
@@ -29,6 +29,9 @@ _Limits = dict[str, tuple[int, int]]
 
 _FLAG, _BYTE, _WORD = (0, 1), (0, 0xFF), (0, 0xFFFF)
 _COUNT, _TIME, _TIME_OR_NEVER = (0, 1 << 56), (-(1 << 56), 1 << 56), (-NEVER, NEVER)
+_CENTURY_SECONDS = 100 * 365 * 86400
+_LONGEST_PRINTER_LAG_TSTATES = 10_000_000
+_MOST_DISK_PARAMETERS = 8
 
 
 def _fields(prefix: str, limits: tuple[int, int], names: str) -> _Limits:
@@ -87,7 +90,8 @@ _ZX8X = {
     "bus_address": _WORD,
     **_fields("television.", _FLAG, "sync line_is_locked frame_is_locked raster_number"),
     **_fields("television.", _TIME, "sync_started_at line_started_at frame_started_at"),
-    **_fields("television.", (0, 400), "line locked_lines"),
+    "television.line": (0, 400),
+    "television.locked_lines": _COUNT,
     **_fields("television.", (0, 20), "bounce_lines last_bounce_lines"),
     "television.last_frame_had_picture": _FLAG,
     "television.rasters": _WORD,
@@ -158,6 +162,7 @@ def restore(zx: "Machine", extras: dict[str, Any], name: str) -> None:
         zx.joystick_kind, zx.fast_load = extras["joystick"], bool(extras["fast_load"])
         key = "times"
         _check_agreement(zx)
+        _check_room_to_run(zx)
     except (KeyError, TypeError, ValueError, zlib.error, FormatError) as error:
         raise FormatError(f"{name}: the saved state is damaged ({key}: {error}).") from error
     if isinstance(zx._hardware, Zx8xHardware):
@@ -198,6 +203,26 @@ def _check_agreement(zx: "Machine") -> None:
         times = [tv.line_started_at, z.next_edge_at if z.is_zx81 else z.next_edge_at - NEVER + now]
         times.append(now if z.wait_from == NEVER else z.wait_from)
         agrees &= all(abs(time - now) < 4 * LINE_TSTATES for time in times)
-        agrees &= 0 <= now - tv.frame_started_at < 1 << 20
+        agrees &= 0 <= now - tv.frame_started_at < (tv.line + 8) * 2 * LINE_TSTATES
+        agrees &= int(tv.rasters.view(np.uint8).max()) <= WHITE
     if not agrees:
         raise ValueError("they contradict each other")
+
+
+def _check_room_to_run(zx: "Machine") -> None:
+    """No count may be ahead of what drives it, or it would outgrow its range as the machine ran."""
+    z, now, century = zx._hardware.z, zx.tstates, _CENTURY_SECONDS * zx.clock_hz
+    deck = z.deck
+    counts = [(now, century), (z.frame_count, now)]
+    counts += [(deck.stopped_tstates, now), (deck.stopped_at_tape_time, now)]
+    counts.append((int(abs(deck.pulse_ends).max()), now + century))
+    if z.printer.running:
+        counts.append((now - z.printer.row_started_at, _LONGEST_PRINTER_LAG_TSTATES))
+    if isinstance(zx._hardware, Zx8xHardware):
+        counts.append((z.television.locked_lines, now))
+    else:
+        disk = z.disk_controller
+        counts += [(z.ay.tick, now), (int((z.ay.steps + z.ay.counters).max()), z.ay.tick)]
+        counts.append((disk.bytes_received + disk.bytes_awaited, _MOST_DISK_PARAMETERS))
+    if not all(0 <= count <= most for count, most in counts):
+        raise ValueError("a count is ahead of its clock")
