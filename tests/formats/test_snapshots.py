@@ -72,6 +72,7 @@ def assert_matches_snapdump(file, state):
     return dump
 
 
+@pytest.mark.filterwarnings("ignore:.*over48.z80.*add-on sound chip")
 @pytest.mark.parametrize(
     "name",
     [
@@ -168,6 +169,10 @@ def test_z80_packing_follows_the_format_text():
     packed = encode(state, "x.z80", z80_version=1)[30:]
     assert packed.startswith(b"\xed\0\xed\xed\5\0\1\xed\xed\2\xed\2\3\3\3\3\xed\xed\xff\7")
     assert packed.endswith(b"\0\xed\xed\0")
+
+
+def test_z80_keeps_an_address_that_deselects_the_sound_chip():
+    assert converted(replace(snapshot("128k"), ay_selected=0x87), "z80").ay_selected == 0x87
 
 
 def test_z80_flags_of_255_mean_1():
@@ -283,12 +288,12 @@ def test_a_cartridge_has_rom_ram_and_several_banks():
 @pytest.mark.parametrize(
     ("name", "expected"),
     [
-        ("48k-v1.z80", replace(snapshot("48k"), frame_tstates=0)),
-        ("128k-v2.z80", replace(snapshot("128k"), frame_tstates=0)),
+        ("48k-v1.z80", replace(snapshot("48k"), frame_tstates=69664)),
+        ("128k-v2.z80", replace(snapshot("128k"), frame_tstates=69664)),
         ("plus3-v3.z80", snapshot("plus3")),
         (
             "128k.sna.gz",
-            replace(snapshot("128k"), frame_tstates=0, ay_selected=0, ay_registers=bytes(16)),
+            replace(snapshot("128k"), frame_tstates=69664, ay_selected=0, ay_registers=bytes(16)),
         ),
         ("ts2068-v1.5.szx", snapshot("ts2068", exact=True)),
         ("zx81-v1.zxstate", snapshot("zx81", exact=True)),

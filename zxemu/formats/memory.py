@@ -1,8 +1,11 @@
-"""What the snapshot formats share: which RAM a model has, and where a halted CPU is."""
+"""What the snapshot formats share: which RAM a model has, and what hardware zxemu lacks."""
 
 from zxemu.formats.faults import damaged, warn
-from zxemu.formats.snapshot import BANK_BYTES, Registers, Snapshot
+from zxemu.formats.snapshot import BANK_BYTES, Snapshot
 from zxemu.models import MODELS
+
+ABSENT_BANK = b"\xff" * BANK_BYTES  # what a 16K reads above its RAM
+_ALL_RAM_BANKS = ((0, 1, 2, 3), (4, 5, 6, 7), (4, 5, 6, 3), (4, 7, 6, 3))  # by port 1FFD
 
 
 def frame_tstates_of(model: str) -> int:
@@ -22,9 +25,22 @@ def check_banks(snapshot: Snapshot) -> None:
             raise damaged(f"RAM bank {bank} is missing or of the wrong size")
 
 
-def stored_pc(registers: Registers) -> int:
-    """Files keep a halted CPU on its HALT, so that it halts again when it resumes."""
-    return (registers.pc - registers.halted) & 0xFFFF
+def ram_byte_at(snapshot: Snapshot, address: int) -> int | None:
+    """None where a ROM or a cartridge is paged in."""
+    slot, offset = divmod(address, BANK_BYTES)
+    banks = (-1, 5, 2, snapshot.port_7ffd & 7)
+    if snapshot.port_1ffd & 1:
+        banks = _ALL_RAM_BANKS[snapshot.port_1ffd >> 1 & 3]
+    memory = snapshot.banks.get(banks[slot])
+    return None if memory is None or snapshot.port_f4 >> (address >> 13) & 1 else memory[offset]
+
+
+def is_sounding(ay_registers: bytes) -> bool:
+    return any(level & 0x1F for level in ay_registers[8:11])
+
+
+def warn_of_missing(hardware: str) -> None:
+    warn(f"was saved with {hardware}, which zxemu does not have.")
 
 
 def stand_in(title: str, model: str) -> str:

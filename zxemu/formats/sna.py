@@ -4,7 +4,8 @@ import struct
 
 from zxemu.formats.binary import word_at
 from zxemu.formats.faults import fault, warn
-from zxemu.formats.memory import split_48k, stored_pc
+from zxemu.formats.memory import ABSENT_BANK, split_48k, warn_of_missing
+from zxemu.formats.resuming import untimed_start_tstates, without_cpu_flags
 from zxemu.formats.snapshot import BANK_BYTES, Registers, Snapshot
 from zxemu.models import MODELS, Paging
 
@@ -38,6 +39,7 @@ def read_sna(data: bytes) -> Snapshot:
         cpu.pc, cpu.sp = word_at(memory, sp - _RAM_START), (sp + 2) & 0xFFFF
     else:
         raise fault("is damaged: its stack, which should hold PC, is in ROM.")
+    snapshot.frame_tstates = untimed_start_tstates(snapshot.model)
     return snapshot
 
 
@@ -52,30 +54,30 @@ def _read_128k(data: bytes, snapshot: Snapshot) -> None:
     if len(data) < 4 + len(others) * BANK_BYTES:
         raise fault("is cut off: a bank of its RAM is missing.")
     if trdos_paged == 1:
-        warn("was saved with the TR-DOS ROM paged in, which zxemu does not have.")
+        warn_of_missing("the TR-DOS ROM paged in")
     snapshot.banks[snapshot.port_7ffd & 7] = snapshot.banks.pop(0)
     for n, bank in enumerate(others):
         snapshot.banks[bank] = data[4 + n * BANK_BYTES :][:BANK_BYTES]
 
 
 def write_sna(snapshot: Snapshot) -> bytes:
-    model, cpu = MODELS[snapshot.model], snapshot.registers
+    model, cpu = MODELS[snapshot.model], without_cpu_flags(snapshot, keeps_time=False).registers
     if model.name == "ts2068" or snapshot.port_f4 or snapshot.port_ff or snapshot.port_1ffd & 1:
         raise fault(f".sna cannot hold this {model.title}'s memory map. Write a .szx instead.")
     is_128k = model.paging in (Paging.SINCLAIR_128, Paging.AMSTRAD)
     if model.name not in ("48k", "128k"):
         warn(f".sna cannot name the {model.title}, so it opens as a {128 if is_128k else 48}K.")
     paged = (5, 2, snapshot.port_7ffd & 7 if is_128k else 0)
-    memory = bytearray(b"".join(snapshot.banks.get(n, b"\xff" * BANK_BYTES) for n in paged))
+    memory = bytearray(b"".join(snapshot.banks.get(n, ABSENT_BANK) for n in paged))
     sp = cpu.sp
     if is_128k:
-        memory += struct.pack("<HBB", stored_pc(cpu), snapshot.port_7ffd, 0)
+        memory += struct.pack("<HBB", cpu.pc, snapshot.port_7ffd, 0)
         memory += b"".join(snapshot.banks[bank] for bank in _other_banks(snapshot.port_7ffd))
     else:
         sp = (sp - 2) & 0xFFFF
         if not _RAM_START <= sp < 0xFFFF:
             raise fault("a 48K .sna keeps PC on the stack, which is in ROM. Write a .szx instead.")
-        struct.pack_into("<H", memory, sp - _RAM_START, stored_pc(cpu))
+        struct.pack_into("<H", memory, sp - _RAM_START, cpu.pc)
     header = _HEADER.pack(
         cpu.i, cpu.hl_, cpu.de_, cpu.bc_, cpu.af_, cpu.hl, cpu.de, cpu.bc, cpu.iy, cpu.ix,
         cpu.iff2 << 2, cpu.r, cpu.af, sp, cpu.im, snapshot.port_fe & 7,

@@ -5,6 +5,7 @@ from typing import Any
 
 BANK_BYTES = 0x4000
 CHUNK_BYTES = 0x2000
+JOYSTICKS = ("kempston", "sinclair", "cursor", "timex")
 
 
 @dataclass
@@ -70,3 +71,6 @@ class Snapshot:
     # What an exact resumption needs beyond the above, as JSON values. docs/state-file.md has
     # the keys. Only .szx and the state file carry it.
     extras: dict[str, Any] = field(default_factory=dict)
+    # What is plugged in, or None where the file does not say.
+    joystick: str | None = None
+    printer: bool | None = None

@@ -11,9 +11,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from zxemu.formats.binary import Cursor, counted, inflate
-from zxemu.formats.faults import damaged, fault, warn
-from zxemu.formats.memory import check_banks, frame_tstates_of, stand_in, stored_pc
+from zxemu.formats.faults import damaged, fault
+from zxemu.formats.memory import check_banks, frame_tstates_of, ram_byte_at, stand_in
+from zxemu.formats.resuming import HALT
 from zxemu.formats.snapshot import BANK_BYTES, CHUNK_BYTES, Chunk, Registers, Snapshot
+from zxemu.formats.szx_devices import NO_JOYSTICK, device_chunks, read_devices
 from zxemu.formats.zxstate import read_supplement, supplement_of
 from zxemu.models import MODELS, AyPorts, Paging
 
@@ -27,15 +29,12 @@ _STAND_INS = {
     15: ("60 Hz Spectrum", "48k"),
     16: ("128Ke", "plus2a"),
 }
-_UNUSED_CHUNKS = {b"ROM\0": "a custom ROM", b"IF2R": "an Interface 2 cartridge", b"TAPE": "a tape"}
 _CREATOR = b"zxemu".ljust(32, b"\0")
 _CREATOR_BYTES = 36
 _CPU = "12H5BIBBH"
 _LATE_TIMING = 1
 _AFTER_EI, _HALTED, _FLAGS_SET = 1, 2, 4
 _COMPRESSED, _WRITABLE, _IN_DOCK = 1, 2, 4
-_NO_JOYSTICK = 8
-_HALT = 0x76
 _MAX_CHUNKS = 2000
 _SWAPS_A_AND_F = re.compile(rb"libspectrum: 0\.([0-4]\.|5\.0)")
 
@@ -62,10 +61,9 @@ def read_szx(data: bytes) -> Snapshot:
     check_banks(snapshot)
     creator = chunks.get(b"CRTR", b"")
     cursor.inside(chunks[b"Z80R"], lambda body: _read_cpu(body, minor, creator, snapshot))
+    read_devices(chunks, snapshot)
     if creator.startswith(_CREATOR):
         read_supplement(inflate(creator[_CREATOR_BYTES:], "zxemu's own data"), snapshot)
-    for tag in sorted(_UNUSED_CHUNKS.keys() & chunks.keys()):
-        warn(f"skipped {_UNUSED_CHUNKS[tag]} that was saved with it.")
     return snapshot
 
 
@@ -85,10 +83,7 @@ def _read_cpu(body: Cursor, minor: int, creator: bytes, snapshot: Snapshot) -> N
 
 def _may_be_on_halt(snapshot: Snapshot) -> bool:
     """Fuse saves a halted PC on the HALT; some others save it after."""
-    slot, offset = divmod(snapshot.registers.pc, BANK_BYTES)
-    memory = snapshot.banks.get((-1, 5, 2, snapshot.port_7ffd & 7)[slot])
-    is_paged_out = snapshot.port_f4 or snapshot.port_1ffd & 1
-    return bool(memory is None or is_paged_out or memory[offset] == _HALT)
+    return ram_byte_at(snapshot, snapshot.registers.pc) in (HALT, None)
 
 
 def _read_hardware(tag: bytes, snapshot: Snapshot, body: Cursor) -> None:
@@ -136,7 +131,8 @@ def _chunks(snapshot: Snapshot) -> Iterator[tuple[bytes, bytes]]:
     yield b"CRTR", _CREATOR + struct.pack("<HH", 1, 0) + supplement
     yield b"Z80R", _cpu(snapshot)
     yield b"SPCR", struct.pack("4B4x", port_fe & 7, snapshot.port_7ffd, snapshot.port_1ffd, port_fe)
-    yield b"KEYB", struct.pack("<IB", snapshot.issue2, _NO_JOYSTICK)
+    yield b"KEYB", struct.pack("<IB", snapshot.issue2, NO_JOYSTICK)
+    yield from device_chunks(snapshot)
     if model.ay != AyPorts.NONE:
         yield b"AY\0\0", struct.pack("xB16s", snapshot.ay_selected, snapshot.ay_registers)
     if model.paging == Paging.TIMEX:
@@ -156,9 +152,10 @@ def _cpu(snapshot: Snapshot) -> bytes:
     cpu, ula = snapshot.registers, MODELS[snapshot.model].ula
     assert ula
     flags = _AFTER_EI * cpu.after_ei | _HALTED * cpu.halted | _FLAGS_SET * bool(cpu.q)
+    pc = (cpu.pc - cpu.halted) & 0xFFFF  # on the HALT, as Fuse expects
     interrupt_left = max(0, ula.interrupt_tstates - snapshot.frame_tstates)
     return struct.pack(
         "<" + _CPU, cpu.af, cpu.bc, cpu.de, cpu.hl, cpu.af_, cpu.bc_, cpu.de_, cpu.hl_, cpu.ix,
-        cpu.iy, cpu.sp, stored_pc(cpu), cpu.i, cpu.r, cpu.iff1, cpu.iff2, cpu.im,
+        cpu.iy, cpu.sp, pc, cpu.i, cpu.r, cpu.iff1, cpu.iff2, cpu.im,
         snapshot.frame_tstates, interrupt_left, flags, cpu.wz,
     )  # fmt: skip

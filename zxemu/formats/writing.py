@@ -7,7 +7,7 @@ from zxemu.errors import UsageError
 from zxemu.files import FilePath, read_file, write_file
 from zxemu.formats.content import SCREEN_BYTES, Content, ScreenDump
 from zxemu.formats.faults import concerning, fault, warn
-from zxemu.formats.memory import check_banks
+from zxemu.formats.memory import check_banks, is_sounding
 from zxemu.formats.recognising import format_named, recognise
 from zxemu.formats.rom_blocks import is_silence, rom_block_at
 from zxemu.formats.snapshot import Cartridge, Snapshot
@@ -183,7 +183,7 @@ def _encode_snapshot(snapshot: Snapshot, kind: str, z80_version: int) -> bytes:
 def _warn_of_lost_hardware(snapshot: Snapshot, kind: str, z80_version: int) -> None:
     """Only what a user would notice. The finer losses, which every file has, are in the docs."""
     model, is_sna = MODELS[snapshot.model], kind == "sna"
-    sounding = model.ay != AyPorts.NONE and any(snapshot.ay_registers[8:11])
+    sounding = model.ay != AyPorts.NONE and is_sounding(snapshot.ay_registers)
     losses = {
         "the cartridge": snapshot.cartridge != Cartridge(),
         "late timing": snapshot.late_timing,

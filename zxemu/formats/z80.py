@@ -4,14 +4,17 @@ import re
 import struct
 
 from zxemu.formats.binary import Cursor, word_at
-from zxemu.formats.faults import damaged, fault, warn
+from zxemu.formats.faults import damaged, fault
 from zxemu.formats.memory import (
+    ABSENT_BANK,
     check_banks,
     frame_tstates_of,
+    is_sounding,
     split_48k,
     stand_in,
-    stored_pc,
+    warn_of_missing,
 )
+from zxemu.formats.resuming import infer_halt, untimed_start_tstates, without_cpu_flags
 from zxemu.formats.snapshot import BANK_BYTES, Registers, Snapshot
 from zxemu.models import MODELS, AyPorts, Paging
 
@@ -29,6 +32,17 @@ _HARDWARE = {
 }
 _STAND_INS = {9: ("Pentagon", "128k"), 15: ("Timex TC2068", "ts2068")}
 _MODIFIED = {"48k": "16k", "128k": "plus2", "plus3": "plus2a"}  # by bit 7 of byte 37
+_ADD_ON_AY = 0x04  # in byte 37
+_SAMRAM = 2
+_WITH_INTERFACE_1 = {2: (1, 4), 3: (1, 5)}
+_WITH_MGT = (3, 6)
+
+# Bits 6 and 7 of byte 29. Writers that know no joystick leave 0, which is also the cursor
+# joystick's number, so that counts only where version 3's table of keys bears it out.
+_JOYSTICKS = {"kempston": 1, "sinclair": 3}
+_LEFT_SINCLAIR = 2  # in version 3, whichever keys the table names
+_KEY_NAMES = slice(41, 51)  # in the extra header: left, right, down, up and fire
+_CURSOR_KEYS, _LEFT_SINCLAIR_KEYS = (keys.encode("utf-16-le") for keys in ("58670", "12345"))
 
 _RUN = re.compile(rb"\xed\xed(.)(.)", re.DOTALL)
 # The byte after a lone ED never starts a run.
@@ -54,6 +68,8 @@ def read_z80(data: bytes) -> Snapshot:
         r & 0x7F | (flags & 1) << 7, iff1=bool(iff1), iff2=bool(iff2), im=min(modes & 3, 2),
     )  # fmt: skip
     snapshot = Snapshot("48k", registers, port_fe=flags >> 1 & 7, issue2=bool(modes & 4))
+    extra = b"" if pc else cursor.counted(2)
+    snapshot.joystick = _joystick(modes >> 6, extra[_KEY_NAMES])
     if pc:
         memory = cursor.rest()
         if flags & 0x20:
@@ -61,17 +77,28 @@ def read_z80(data: bytes) -> Snapshot:
         if len(memory) < 0xC000:
             raise damaged(f"it has {len(memory)} of its 49152 bytes of memory")
         snapshot.banks = split_48k(memory)
+        snapshot.frame_tstates = untimed_start_tstates(snapshot.model)
     else:
-        _read_extra_header(cursor.counted(2), snapshot)
+        _read_extra_header(extra, snapshot)
         _read_pages(Cursor(data, "a page of memory", cursor.offset), snapshot)
+    infer_halt(snapshot)
     return snapshot
+
+
+def _joystick(number: int, key_names: bytes) -> str | None:
+    if number == _LEFT_SINCLAIR:
+        return "sinclair" if key_names in (b"", _LEFT_SINCLAIR_KEYS) else None
+    if not number:
+        return "cursor" if key_names == _CURSOR_KEYS else None
+    return next(kind for kind, known in _JOYSTICKS.items() if known == number)
 
 
 def _read_extra_header(extra: bytes, snapshot: Snapshot) -> None:
     if len(extra) not in (23, 54, 55):
         raise fault(f"is not a .z80 snapshot: no version has {len(extra)} more header bytes.")
     pc, hardware, paging, video, flags, selected, ay = struct.unpack_from("<HBBBBB16s", extra)
-    name = _HARDWARE[2 if len(extra) == 23 else 3].get(hardware)
+    version = 2 if len(extra) == 23 else 3
+    name = _HARDWARE[version].get(hardware)
     if hardware in _STAND_INS:
         name = stand_in(*_STAND_INS[hardware])
     if name is None:
@@ -80,28 +107,37 @@ def _read_extra_header(extra: bytes, snapshot: Snapshot) -> None:
     snapshot.model, snapshot.registers.pc = model.name, pc
     if model.paging == Paging.TIMEX:
         snapshot.port_f4, snapshot.port_ff = paging, video
-    elif video == 0xFF and hardware in (1, 5):
-        warn("was saved with the Interface 1 ROM paged in, which zxemu does not have.")
     if model.ram_k == 128:
         snapshot.port_7ffd = paging
     if model.paging == Paging.AMSTRAD:
         # Without the port, assume that both bits of the ROM number are alike: editor or 48 BASIC.
         snapshot.port_1ffd = extra[54] if len(extra) == 55 else (paging & 0x10) >> 2
     if model.ay != AyPorts.NONE:
-        snapshot.ay_selected, snapshot.ay_registers = selected & 15, ay
-    if len(extra) > 23:
+        snapshot.ay_selected, snapshot.ay_registers = selected, ay
+    if version == 3:
         quarter = frame_tstates_of(model.name) // 4
         tstates = ((extra[25] + 1) % 4 + 1) * quarter - word_at(extra, 23) - 1
         snapshot.frame_tstates = tstates if 0 <= tstates < 4 * quarter else 0
+    else:
+        snapshot.frame_tstates = untimed_start_tstates(model.name)
+    missing = {
+        "an add-on sound chip playing": not model.ay and flags & _ADD_ON_AY and is_sounding(ay),
+        "the Interface 1 ROM paged in": hardware in _WITH_INTERFACE_1[version] and video == 0xFF,
+        "the DISCiPLE or +D ROM paged in": version == 3 and hardware in _WITH_MGT and extra[27],
+        "the Multiface ROM paged in": version == 3 and extra[28] == 0xFF,
+        "a SamRam": hardware == _SAMRAM,
+    }
+    for what in filter(missing.get, missing):
+        warn_of_missing(what)
 
 
 def _pages_of(model: str) -> dict[int, int]:
-    pages = _PAGES_128K if MODELS[model].ram_k == 128 else _PAGES_48K
-    return {page: bank for page, bank in pages.items() if bank in MODELS[model].banks}
+    return _PAGES_128K if MODELS[model].ram_k == 128 else _PAGES_48K
 
 
 def _read_pages(cursor: Cursor, snapshot: Snapshot) -> None:
-    pages = _pages_of(snapshot.model)
+    fitted = MODELS[snapshot.model].banks
+    pages = {page: bank for page, bank in _pages_of(snapshot.model).items() if bank in fitted}
     for _ in range(256):
         if cursor.remaining < 3 or len(snapshot.banks) == len(pages):
             break
@@ -133,23 +169,26 @@ def _compress(memory: bytes) -> bytes:
 
 
 def write_z80(snapshot: Snapshot, version: int = 3) -> bytes:
-    cpu, pc = snapshot.registers, stored_pc(snapshot.registers)
+    snapshot = without_cpu_flags(snapshot, keeps_time=version == 3)
+    cpu, pc = snapshot.registers, snapshot.registers.pc
     if version == 1 and (snapshot.model != "48k" or not pc):
         raise fault("version 1 of .z80 holds only a 48K whose PC is not 0. Use version 3.")
     flags = cpu.r >> 7 | (snapshot.port_fe & 7) << 1 | (0x20 if version == 1 else 0)
+    modes = cpu.im | snapshot.issue2 << 2 | _JOYSTICKS.get(snapshot.joystick or "", 0) << 6
     header = struct.pack(
         "<" + _HEADER, cpu.af >> 8, cpu.af & 0xFF, cpu.bc, cpu.hl, pc if version == 1 else 0,
         cpu.sp, cpu.i, cpu.r & 0x7F, flags, cpu.de, cpu.bc_, cpu.de_, cpu.hl_, cpu.af_ >> 8,
-        cpu.af_ & 0xFF, cpu.iy, cpu.ix, cpu.iff1, cpu.iff2, cpu.im | snapshot.issue2 << 2,
+        cpu.af_ & 0xFF, cpu.iy, cpu.ix, cpu.iff1, cpu.iff2, modes,
     )  # fmt: skip
     if version == 1:
         return header + _compress(b"".join(snapshot.banks[n] for n in (5, 2, 0))) + _END_MARKER
     extra = _extra_header(snapshot, version)
     parts = [header, struct.pack("<H", len(extra)), extra]
     for page, bank in sorted(_pages_of(snapshot.model).items()):
-        packed = _compress(snapshot.banks[bank])
+        memory = snapshot.banks.get(bank, ABSENT_BANK)  # readers want all three pages of a 16K
+        packed = _compress(memory)
         if version == 3 and len(packed) >= BANK_BYTES:
-            parts.append(struct.pack("<HB", _UNCOMPRESSED, page) + snapshot.banks[bank])
+            parts.append(struct.pack("<HB", _UNCOMPRESSED, page) + memory)
         else:
             parts.append(struct.pack("<HB", len(packed), page) + packed)
     return b"".join(parts)
@@ -164,13 +203,16 @@ def _extra_header(snapshot: Snapshot, version: int) -> bytes:
     timex = model.paging == Paging.TIMEX
     ports = (snapshot.port_f4, snapshot.port_ff) if timex else (snapshot.port_7ffd, 0)
     extra = struct.pack(
-        "<HBBBBB16s", stored_pc(snapshot.registers), hardware, *ports, is_16k << 7 | 3,
+        "<HBBBBB16s", snapshot.registers.pc, hardware, *ports, is_16k << 7 | 3,
         snapshot.ay_selected, snapshot.ay_registers,
     )  # fmt: skip
     if version == 2:
         return extra
     quarter = frame_tstates_of(model.name) // 4
     quarters, rest = divmod(snapshot.frame_tstates, quarter)
-    rom_is_paged = b"\xff\xff"
-    extra += struct.pack("<HB3x2s23x", quarter - rest - 1, (quarters + 3) % 4, rom_is_paged)
+    rom_is_paged = b"" if snapshot.port_1ffd & 1 else b"\xff\xff"
+    key_names = _CURSOR_KEYS if snapshot.joystick == "cursor" else b""
+    extra += struct.pack(
+        "<HB3x2s10x10s3x", quarter - rest - 1, (quarters + 3) % 4, rom_is_paged, key_names
+    )
     return extra + bytes([snapshot.port_1ffd] if model.paging == Paging.AMSTRAD else [])

@@ -8,7 +8,7 @@ from typing import Any
 from zxemu.formats.binary import inflate
 from zxemu.formats.faults import damaged, fault
 from zxemu.formats.memory import check_banks
-from zxemu.formats.snapshot import BANK_BYTES, CHUNK_BYTES, Chunk, Snapshot
+from zxemu.formats.snapshot import BANK_BYTES, CHUNK_BYTES, JOYSTICKS, Chunk, Snapshot
 from zxemu.models import MODELS
 
 _FORMAT = "zxemu-state"
@@ -44,6 +44,11 @@ def read_zxstate(data: bytes) -> Snapshot:
     cartridge = _object(state.get("cartridge", {}), "cartridge")
     for bank in _CARTRIDGE_BANKS:
         setattr(snapshot.cartridge, bank, _read_chunks(cartridge.get(bank, {})))
+    snapshot.joystick, printer = state.get("joystick"), state.get("printer")
+    if snapshot.joystick not in (*JOYSTICKS, None):
+        raise damaged("it names no known joystick")
+    snapshot.printer = None if printer is None else bool(_number(printer, True, "printer"))
+    _take_devices_from_extras(snapshot)
     return snapshot
 
 
@@ -59,6 +64,8 @@ def write_zxstate(snapshot: Snapshot) -> bytes:
         "model": snapshot.model,
         "registers": _get_numbers(snapshot.registers, _REGISTERS),
         **_get_numbers(snapshot, _MACHINE),
+        "joystick": snapshot.joystick,
+        "printer": snapshot.printer,
         "ay_registers": list(snapshot.ay_registers),
         "banks": {n: _pack(memory) for n, memory in sorted(snapshot.banks.items())},
         "cartridge": cartridge,
@@ -84,6 +91,15 @@ def read_supplement(data: bytes, snapshot: Snapshot) -> None:
     snapshot.registers.q = _number(state.get("q", 0), 0xFF, "q")
     snapshot.cartridge.home = _read_chunks(state.get("home", {}))
     snapshot.extras = _object(state.get("extras", {}), "extras")
+    _take_devices_from_extras(snapshot)
+
+
+def _take_devices_from_extras(snapshot: Snapshot) -> None:
+    """Version 1.0 named them only there."""
+    if snapshot.joystick is None and snapshot.extras.get("joystick") in JOYSTICKS:
+        snapshot.joystick = snapshot.extras["joystick"]
+    if snapshot.printer is None and "printer.port_mask" in snapshot.extras:
+        snapshot.printer = bool(snapshot.extras["printer.port_mask"])
 
 
 def _read_state(data: bytes) -> dict[str, Any]:

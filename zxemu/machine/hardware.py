@@ -35,11 +35,14 @@ class Hardware(ABC, Generic[State]):
         self.spec, self.rom, self.options, self.z = spec, rom, options, z
         self.library = library(spec.family)
         z.clock_hz = spec.clock_hz
-        if options.printer:  # the ZX Printer decodes A2 alone, and the TS2040 A7 as well
-            z.printer.port_mask = 0x84 if spec.paging == Paging.TIMEX else 0x04
+        self.plug_printer(options.printer)
         z.keys_polled_at = -NEVER
         for trap in z.traps:
             trap.pc = -1
+
+    def plug_printer(self, is_fitted: bool) -> None:
+        """The ZX Printer decodes A2 alone, and the TS2040 A7 as well."""
+        self.z.printer.port_mask = is_fitted * (0x84 if self.spec.paging == Paging.TIMEX else 0x04)
 
     def fork(self) -> Self:
         twin = copy.copy(self)

@@ -1,5 +1,6 @@
 """Putting a file into a machine, and a machine into a file."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -35,17 +36,29 @@ def open(
     With no `model`, the file chooses one. `options` are those of `Machine`.
     """
     model = None if model is None else find_model(model).name
-    path = find_program(file)
+    path = find_program(_checked_name(file))
     opened = read(path, model)
     chosen, reason = (model, "it was asked for") if model else choose_model(opened)
     zx = Machine(chosen, fast_load=fast_load, **options)
     zx.model_reason = reason
     _load(zx, opened, path, autorun)
+    if isinstance(opened.content, Snapshot):  # what is asked for outranks what the file names
+        if options.get("joystick") is not None:
+            zx.joystick_kind = options["joystick"]
+        if options.get("printer") not in (None, bool(zx._hardware.z.printer.port_mask)):
+            zx._hardware.plug_printer(zx._hardware.options.printer)
     return zx
 
 
+def _checked_name(file: object) -> str:
+    name = os.fspath(file) if isinstance(file, os.PathLike) else file
+    if not isinstance(name, str) or not name or "\0" in name:
+        raise UsageError(f"A file's name must be a string or a path, not {file!r:.60}.")
+    return name
+
+
 def load(zx: Machine, file: FilePath, autorun: bool) -> None:
-    path = find_program(file)
+    path = find_program(_checked_name(file))
     _load(zx, read(path, zx.model), path, autorun)
 
 
@@ -104,7 +117,7 @@ def _show_screen(zx: Machine, data: bytes, name: str) -> None:
 
 
 def save(zx: Machine, file: FilePath, z80_version: int) -> None:
-    is_tape = Path(file).suffix.lower() in TAPE_SUFFIXES
+    is_tape = Path(_checked_name(file)).suffix.lower() in TAPE_SUFFIXES
     content = _program_as_tape(zx, Path(file).stem) if is_tape else snapshots.capture(zx)
     write_file(file, encode(content, file, z80_version=z80_version))
 

@@ -4,9 +4,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from zxemu.errors import FormatError
+from zxemu.formats.faults import concerning, warn
+from zxemu.formats.memory import is_sounding
 from zxemu.formats.snapshot import Snapshot
 from zxemu.machine import extras
 from zxemu.machine.cpu import capture_registers, restore_registers
+from zxemu.machine.joystick import kinds_for
 from zxemu.models import MODELS, Model, Paging
 
 if TYPE_CHECKING:
@@ -16,6 +19,7 @@ if TYPE_CHECKING:
 def capture(zx: "Machine") -> Snapshot:
     snapshot = Snapshot(zx.model, capture_registers(zx._hardware.z))
     zx._hardware.capture(snapshot)
+    snapshot.joystick, snapshot.printer = zx.joystick_kind, bool(zx._hardware.z.printer.port_mask)
     snapshot.extras = extras.capture(zx)
     return snapshot
 
@@ -41,9 +45,22 @@ def restore(zx: "Machine", snapshot: Snapshot, name: str) -> None:
         built.tape._insert(zx.tape._tape, zx.tape.file)
         built.tape._wind_to(zx.tape._position)
         built._paper += zx.printer._rows()
-        # Most machines had no printer, so ours keeps to its own port and leaves the rest floating.
-        built._hardware.z.printer.port_mask = 0xFF if zx._hardware.options.printer else 0
+        _plug_in_devices(built, snapshot)
+    if saved_on.ay and not zx._spec.ay and is_sounding(snapshot.ay_registers):
+        with concerning(name):
+            warn(f"was saved with the sound chip playing, and a {zx._spec.title} has none.")
     zx._become(built)
+
+
+def _plug_in_devices(zx: "Machine", snapshot: Snapshot) -> None:
+    if snapshot.joystick and snapshot.joystick in kinds_for(zx._spec):
+        zx.joystick_kind = snapshot.joystick
+    hardware = zx._hardware
+    if snapshot.printer is not None:
+        hardware.plug_printer(snapshot.printer and hardware.options.printer)
+    elif hardware.options.printer:
+        # Most machines had no printer, so ours keeps to its own port and leaves the rest floating.
+        hardware.z.printer.port_mask = 0xFF
 
 
 def _is_16k_saved_as_48k(snapshot: Snapshot) -> bool:
