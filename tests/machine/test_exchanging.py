@@ -213,6 +213,7 @@ def test_a_model_with_no_sound_chip_says_that_it_drops_one(tmp_path):
 
 @pytest.mark.parametrize("name", [None, 42, b"a.z80", ["a.z80"], "a\0.z80", ""])
 def test_what_is_no_file_name_is_a_usage_error(name):
-    for call in (zxemu.open, blank("48k").load, blank("48k").save):
+    zx = blank("48k")
+    for call in (zxemu.open, zx.load, zx.save, zx.tape.insert, zx.screen.save, zx.printer.save):
         with pytest.raises(zxemu.UsageError, match="name"):
             call(name)

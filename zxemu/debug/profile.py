@@ -8,7 +8,7 @@ from zxemu.debug import coverage
 from zxemu.debug.describing import instruction_at, program_lines
 from zxemu.debug.disassembly import Instruction, disassemble
 from zxemu.files import FilePath
-from zxemu.machine.arguments import one_of, whole_number
+from zxemu.machine.arguments import file_name, one_of, whole_number
 from zxemu.machine.symbols import Address
 
 if TYPE_CHECKING:
@@ -106,7 +106,7 @@ class Profile:
 
     def lcov(self, source: FilePath) -> str:
         """The BASIC lines' coverage as an lcov record, by the rows of the listing `source`."""
-        return coverage.lcov(source, self._rows_run(source))
+        return coverage.lcov(file_name(source), self._rows_run(source))
 
     def _rows_run(self, source: FilePath) -> dict[int, int]:
         runs = {line: max(1, cost.runs) for line, cost in self.lines.items()}

@@ -3,6 +3,7 @@
 import math
 import numbers
 import operator
+import os
 from collections.abc import Collection, Hashable
 from typing import Any, TypeVar
 
@@ -44,6 +45,13 @@ def some_bytes(value: Any, what: str) -> bytes:
         return bytes(value if isinstance(value, bytes | bytearray) else list(value))
     except (TypeError, ValueError):
         raise UsageError(f"{what} takes bytes, or numbers from 0 to 255.") from None
+
+
+def file_name(file: object) -> str:
+    name = os.fspath(file) if isinstance(file, os.PathLike) else file
+    if not isinstance(name, str) or not name or "\0" in name:
+        raise UsageError(f"A file's name must be a string or a path, not {file!r:.60}.")
+    return name
 
 
 def one_of(value: _Choice, what: str, choices: Collection[_Choice]) -> _Choice:

@@ -11,7 +11,7 @@ from zxemu.errors import UsageError
 from zxemu.files import FilePath
 from zxemu.machine import calling, runner, snapshots, waiting
 from zxemu.machine import joystick as joysticks
-from zxemu.machine.arguments import one_of, seconds_as_tstates, some_text, whole_number
+from zxemu.machine.arguments import file_name, one_of, seconds_as_tstates, some_text, whole_number
 from zxemu.machine.cpu import Registers
 from zxemu.machine.hardware import Hardware
 from zxemu.machine.key_readers import key_reader
@@ -76,6 +76,8 @@ class Machine:
             stereo=bool(stereo),
         )
         options.check(spec)
+        if not isinstance(rom, bytes | bytearray | memoryview | None):
+            rom = file_name(rom)
         self._build(spec, load_roms(spec, rom), options)
         self.joystick_kind = joysticks.kinds_for(spec)[0] if joystick is None else joystick
         self.fast_load = fast_load

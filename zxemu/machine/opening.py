@@ -1,6 +1,5 @@
 """Putting a file into a machine, and a machine into a file."""
 
-import os
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +11,7 @@ from zxemu.formats.snapshot import Cartridge, Snapshot
 from zxemu.formats.tape import Tape
 from zxemu.formats.writing import TAPE_SUFFIXES, encode
 from zxemu.machine import autoload, snapshots
+from zxemu.machine.arguments import file_name
 from zxemu.machine.choosing import choose_model
 from zxemu.machine.machine import Machine
 from zxemu.machine.spectrum import SpectrumHardware
@@ -36,7 +36,7 @@ def open(
     With no `model`, the file chooses one. `options` are those of `Machine`.
     """
     model = None if model is None else find_model(model).name
-    path = find_program(_checked_name(file))
+    path = find_program(file_name(file))
     opened = read(path, model)
     chosen, reason = (model, "it was asked for") if model else choose_model(opened)
     zx = Machine(chosen, fast_load=fast_load, **options)
@@ -50,15 +50,8 @@ def open(
     return zx
 
 
-def _checked_name(file: object) -> str:
-    name = os.fspath(file) if isinstance(file, os.PathLike) else file
-    if not isinstance(name, str) or not name or "\0" in name:
-        raise UsageError(f"A file's name must be a string or a path, not {file!r:.60}.")
-    return name
-
-
 def load(zx: Machine, file: FilePath, autorun: bool) -> None:
-    path = find_program(_checked_name(file))
+    path = find_program(file_name(file))
     _load(zx, read(path, zx.model), path, autorun)
 
 
@@ -117,7 +110,7 @@ def _show_screen(zx: Machine, data: bytes, name: str) -> None:
 
 
 def save(zx: Machine, file: FilePath, z80_version: int) -> None:
-    is_tape = Path(_checked_name(file)).suffix.lower() in TAPE_SUFFIXES
+    is_tape = Path(file_name(file)).suffix.lower() in TAPE_SUFFIXES
     content = _program_as_tape(zx, Path(file).stem) if is_tape else snapshots.capture(zx)
     write_file(file, encode(content, file, z80_version=z80_version))
 

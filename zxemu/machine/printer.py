@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from zxemu.core.devices.state import PAPER_ROW_BYTES, Computer
 from zxemu.files import FilePath, write_file
+from zxemu.machine.arguments import file_name
 from zxemu.machine.glyphs import glyphs_of, read_line
 from zxemu.machine.hardware import Hardware
 from zxemu.machine.screen import write_png
@@ -50,7 +51,7 @@ class Printer:
 
     def save(self, file: FilePath) -> None:
         """Write the paper as text if the name ends with .txt, or else as a PNG."""
-        if Path(file).suffix.lower() == ".txt":
+        if Path(file_name(file)).suffix.lower() == ".txt":
             write_file(file, (self.text() + "\n").encode())
         else:
             dots = self.image

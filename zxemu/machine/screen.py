@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from zxemu.core.records import Array
 from zxemu.errors import UsageError
 from zxemu.files import FilePath, write_file
-from zxemu.machine.arguments import whole_number
+from zxemu.machine.arguments import file_name, whole_number
 from zxemu.machine.glyphs import Cells, read_line
 from zxemu.machine.hardware import Hardware
 
@@ -60,7 +60,7 @@ class Screen:
 
     def save(self, file: FilePath) -> None:
         """Write `pixels` as a PNG."""
-        write_png(file, self.pixels)
+        write_png(file_name(file), self.pixels)
 
     def __str__(self) -> str:
         return self.text()

@@ -16,7 +16,7 @@ from zxemu.formats.playback import Position, next_pulses, next_rom_block, progre
 from zxemu.formats.reading import read
 from zxemu.formats.tape import Header, Tape
 from zxemu.formats.writing import encode
-from zxemu.machine.arguments import whole_number
+from zxemu.machine.arguments import file_name, whole_number
 from zxemu.machine.hardware import Hardware
 from zxemu.machine.tape_recorder import TapeRecorder
 from zxemu.media import find_program
@@ -40,7 +40,7 @@ class SavedFile:
         return {"zx80": ".o", "zx81": ".p"}[first.model] if isinstance(first, Zx8xBlock) else ".tap"
 
     def write(self, file: FilePath) -> None:
-        write_file(file, encode(Tape(self._blocks), file))
+        write_file(file, encode(Tape(self._blocks), file_name(file)))
 
 
 class TapeDeck:
@@ -60,7 +60,7 @@ class TapeDeck:
 
     def insert(self, file: FilePath) -> None:
         """Put in another tape or side, rewound. The machine runs on."""
-        path = find_program(file)
+        path = find_program(file_name(file))
         content = read(path, self._hardware.spec.name).content
         if not isinstance(content, Tape):
             raise FormatError(f"{file}: is not a tape. Use `load` for other files.")
@@ -89,7 +89,7 @@ class TapeDeck:
     def record_to(self, file: FilePath | None) -> None:
         """Append all that the machine saves from now on to a .tap or .tzx; None stops that."""
         suffixes = (".tap", ".tzx") if self._hardware.spec.family == "spectrum" else (".tzx",)
-        if file is not None and Path(file).suffix.lower() not in suffixes:
+        if file is not None and Path(file_name(file)).suffix.lower() not in suffixes:
             raise UsageError(f"{file}: a recording's name must end with {' or '.join(suffixes)}.")
         self._recorder = None if file is None else TapeRecorder(Path(file).absolute())
 
