@@ -79,7 +79,7 @@ def test_escapes_appear_only_where_they_are_needed():
     assert list_program(program_of(text), DIALECTS["48k"], exact=True) == text
     assert (
         list_program(program_of(text), DIALECTS["48k"])
-        == '10 GO TO 10: PRINT  20;" PRINT ": REM a\n'
+        == r'10 GO TO 10\{=0000140000}: PRINT  20;"\{PRINT}": REM a' + "\n"
     )
 
 

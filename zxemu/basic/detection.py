@@ -4,10 +4,11 @@ import re
 from pathlib import PurePath
 
 from zxemu.basic.dialects import DIALECTS
+from zxemu.basic.escapes import Style
 from zxemu.basic.lines import Kind, pieces, split_lines
-from zxemu.basic.listing import named_model, statements_of
-from zxemu.basic.source import code_of, source_lines
-from zxemu.basic.syntax import read_lines
+from zxemu.basic.rows import SourceLine, code_of
+from zxemu.basic.source import source_lines
+from zxemu.basic.syntax import read_program
 from zxemu.errors import FormatError, UsageError
 from zxemu.models import find_model
 
@@ -23,26 +24,28 @@ _OWN_WORDS = {
 def listing_model(data: bytes, name: str) -> str:
     """The model that a listing is for: by its `#model` line, its extension, or its keywords."""
     lines = source_lines(data, name)
-    if named := named_model(lines):
-        line, model = named
+    if line := next((line for line in lines if line.directive[0] == "model"), None):
+        model = line.directive[1]
         try:
             return find_model(model).name
         except UsageError as error:
             raise FormatError(line.complaint(name, line.text.rindex(model), str(error))) from None
     suffix = PurePath(name).suffix.lower()
-    return _SUFFIX_DIALECTS.get(suffix) or _by_keywords([statements_of(line) for line in lines])
+    return _SUFFIX_DIALECTS.get(suffix) or _by_keywords(lines)
 
 
 def listing_dialect(data: bytes, name: str) -> str:
     return find_model(listing_model(data, name)).dialect
 
 
-def _by_keywords(texts: list[str]) -> str:
+def _by_keywords(lines: list[SourceLine]) -> str:
+    texts = [line.statements for line in lines]
     code = "\n".join(map(code_of, texts))
     candidates = [name for name, words in _OWN_WORDS.items() if re.search(words, code, re.I)]
     if not candidates:
         return "48k"
-    readings = {name: read_lines(texts, DIALECTS[name]) for name in ("48k", *candidates)}
+    style = Style(labels=lines[0].labels)
+    readings = {name: read_program(texts, DIALECTS[name], style) for name in ("48k", *candidates)}
     # FREE alone is also a good name for a variable, but only for one that gets a value.
     assigned = {name.upper() for reading in readings["48k"] for name in reading.assigned}
     if re.search(r"\bFREE\b", code, re.I) and "FREE" not in assigned:

@@ -4,9 +4,13 @@ Reading turns each escape into a "raw" character, which stands for one byte and 
 """
 
 import re
+from dataclasses import dataclass, field
 from functools import cache
 
+from zxemu.basic import bas2tap
 from zxemu.basic.dialects import FIRST_UDG, INVERSE, Dialect
+from zxemu.basic.labels import label_at
+from zxemu.formats.text import escaped
 
 VERBATIM_ESCAPE = r"\{verbatim}"
 VERBATIM = "\U000f0100"  # what that escape becomes
@@ -26,6 +30,8 @@ _DRAWINGS = dict(
 )
 _GREYS = {"##": "▒", ",,": "\U0001fb8f", "~~": "\U0001fb8e"}
 _INVERSE_GREYS = {"@@": "\U0001fb90", ";;": "\U0001fb91", "!!": "\U0001fb92"}
+_ZMAKEBAS_GREYS = {"!:": "##", "!.": ",,", "!'": "~~", "|:": "@@", "|.": ";;", "|'": "!!"}
+_ZMAKEBAS_INVERSES = '0123456789"$:?()><=+-*/;,.'  # each after a backslash
 
 # What word processors and web pages put in place of ASCII.
 _LOOK_ALIKES = {"≤": "<=", "≥": ">=", "≠": "<>", "…": "...", "×": "*", "÷": "/"}
@@ -34,16 +40,33 @@ _LOOK_ALIKES |= dict.fromkeys("\xa0\u2007\u2009\u202f", " ")
 _LOOK_ALIKES |= dict.fromkeys("\ufe0e\ufe0f\ufeff\u200b", "")
 
 _SPECTRUM_ESCAPE = r"\\(?:\{[^}]*\}|#[0-9]{3}|_[A-Ua-u]|[ '.:](?:[ '.:]|$)|HEX|.?)"
-_ZX8X_ESCAPE = r"%.?|\\(?:\{[^}]*\}|[ '.:](?:[ '.:]|$)|([#,~@;!])\1|[0-9A-Fa-f]{2}|.?)"
+_ZX8X_ESCAPE = r"%.?|`|\\(?:\{[^}]*\}|[ '.:](?:[ '.:]|$)|[!|][:.']|([#,~@;!])\1|[0-9A-Fa-f]{2}|.?)"
+_ZMAKEBAS_ZX81_ESCAPE = r"`|\\(?:\{[^}]*\}|[ '.:](?:[ '.:]|$)|[!|][:.']|.?)"
+_LONGEST_MESSAGE = 240
 
 
 class TextError(Exception):
     """Something wrong at an offset in the text of one line."""
 
     def __init__(self, offset: int, message: str) -> None:
-        super().__init__(offset, message)
+        if len(message) > _LONGEST_MESSAGE:  # it quotes a very long word
+            message = f"{message[: _LONGEST_MESSAGE // 2]}...{message[-_LONGEST_MESSAGE // 2 :]}"
         self.offset = offset
-        self.message = message
+        self.message = escaped(message)
+        super().__init__(offset, self.message)
+
+
+@dataclass(frozen=True)
+class Style:
+    """Whose reading to take, where the programs that make listings disagree."""
+
+    is_eightyone: bool = False  # on a Spectrum, \AF is one byte, and not a UDG and an F
+    is_bas2tap: bool = False  # on a Spectrum, braces make escapes, and a backslash is itself
+    is_zmakebas: bool = False  # on a ZX81, \1 and \" are inverse, as are small letters in text
+    labels: dict[str, int] = field(default_factory=dict)
+
+
+USUAL_STYLE = Style()
 
 
 def raw(*codes: int) -> str:
@@ -55,35 +78,75 @@ def raw_code(character: str) -> int | None:
     return code if 0 <= code <= 0xFF else None
 
 
-def unescape(text: str, dialect: Dialect, hex_letters: bool = False) -> tuple[str, list[int]]:
-    r"""The text with raw characters for escapes, and the offset that each character came from.
-
-    `hex_letters` reads a Spectrum's \AF as one byte, as EightyOne does, and not as a UDG and F.
-    """
-    escape = _escape_pattern(dialect.is_spectrum, hex_letters)
+def unescape(text: str, dialect: Dialect, style: Style = USUAL_STYLE) -> tuple[str, list[int]]:
+    """The text with raw characters for escapes, and the offset that each character came from."""
+    escape = _escape_pattern(dialect, style)
     look_alikes = _LOOK_ALIKES | ({} if '"' in text else dict.fromkeys("“”„", '"'))
+    has_inverses = style.is_zmakebas and not dialect.is_spectrum
+    remark = _remark_offset(text) if has_inverses or style.labels else len(text)
     pieces: list[str] = []
     offsets: list[int] = []
-    offset = 0
+    offset, in_string = 0, False
     while offset < len(text):
-        match = escape.match(text, offset)
-        piece = (
-            _meaning(match[0], dialect) if match else look_alikes.get(text[offset], text[offset])
-        )
-        if piece is None:
-            assert match
-            cure = r" Write \\ for a backslash." if dialect.is_spectrum else ""
-            raise TextError(offset, f"{match[0]} is not an escape in {dialect.title}.{cure}")
+        character, end = text[offset], offset + 1
+        if match := escape.match(text, offset):
+            piece, end = _escape_piece(match, dialect, has_inverses), match.end()
+        elif character == "@" and style.labels and offset < remark:
+            label = label_at(text, end, style.labels)
+            if label is None:
+                word = re.compile(r"@\w*").findall(text, offset)[0]
+                raise TextError(offset, rf"there is no label {word}. Define it, or write \@ for @.")
+            piece, end = str(style.labels[label]), end + len(label)
+        elif has_inverses and "a" <= character <= "z" and (in_string or offset >= remark):
+            piece = raw(dialect.codes[character.upper()] | INVERSE)
+        else:
+            piece = look_alikes.get(character, character)
+            in_string ^= piece == '"'
         pieces.append(piece)
         offsets += [offset] * len(piece)
-        offset = match.end() if match else offset + 1
+        offset = end
     return "".join(pieces), [*offsets, len(text)]
 
 
-@cache
-def _escape_pattern(is_spectrum: bool, hex_letters: bool) -> re.Pattern[str]:
-    hex_pair = "[0-9A-Fa-f]{2}" if hex_letters else "[0-9][0-9A-Fa-f]"
-    return re.compile(_SPECTRUM_ESCAPE.replace("HEX", hex_pair) if is_spectrum else _ZX8X_ESCAPE)
+def _remark_offset(text: str) -> int:
+    """Where the text of a REM starts, or else where the line ends."""
+    found = re.finditer(r'"(?:\\.|[^"\\])*+"?|(?:^|:|THEN)\s*+(REM)', text, re.IGNORECASE)
+    return next((match.end() for match in found if match[1]), len(text))
+
+
+def _escape_pattern(dialect: Dialect, style: Style) -> re.Pattern[str]:
+    if not dialect.is_spectrum:
+        return re.compile(_ZMAKEBAS_ZX81_ESCAPE if style.is_zmakebas else _ZX8X_ESCAPE)
+    if style.is_bas2tap:
+        return bas2tap.ESCAPE
+    hex_pair = "[0-9A-Fa-f]{2}" if style.is_eightyone else "[0-9][0-9A-Fa-f]"
+    return re.compile(_SPECTRUM_ESCAPE.replace("HEX", hex_pair))
+
+
+def _escape_piece(match: re.Match[str], dialect: Dialect, has_inverses: bool) -> str:
+    escape = match[0]
+    if escape[0] == "{":
+        return raw(*bas2tap.escaped_codes(escape))
+    if has_inverses and len(escape) == 2 and escape[1] in _ZMAKEBAS_INVERSES:
+        return raw(_plain_codes(dialect)[escape[1]] | INVERSE)
+    piece = _meaning(escape, dialect)
+    if piece is None and dialect.name == "zx81":
+        piece = _zmakebas_meaning(escape, dialect)
+    if piece is None:
+        cure = r" Write \\ for a backslash." if dialect.is_spectrum else ""
+        raise TextError(match.start(), f"{escape} is not an escape in {dialect.title}.{cure}")
+    return piece
+
+
+def _zmakebas_meaning(escape: str, dialect: Dialect) -> str | None:
+    """Those of its ZX81 escapes that mean nothing to EightyOne."""
+    body = escape[1:]
+    same = {"`": '\\"', "\\\\": r"\0C", r"\@": "%£"}.get(escape)
+    if escape[0] == "\\" and body in _ZMAKEBAS_GREYS:
+        same = "\\" + _ZMAKEBAS_GREYS[body]
+    elif escape[0] == "\\" and len(body) == 1 and body in _ZMAKEBAS_INVERSES:
+        same = "%" + body
+    return _meaning(same, dialect) if same else None
 
 
 def _meaning(escape: str, dialect: Dialect) -> str | None:

@@ -32,6 +32,7 @@ class Expressions(Scanner):
 
     def expression(self, wanted: str | None = None, above_priority: int = 0) -> str:
         """Read an expression and return its type."""
+        self.check_size()
         self.peek()
         start = self.position
         kind = self._operand()

@@ -1,21 +1,25 @@
 """From a text file to the bytes of a program, with its autostart line and variables."""
 
 import re
-import warnings
 from dataclasses import dataclass, field
 
 from zxemu.basic.basin import basin_variable
 from zxemu.basic.dialects import LAST_LINE_NUMBER, Dialect
-from zxemu.basic.escapes import TextError
-from zxemu.basic.lines import LINE_NUMBER_LIMIT, Line
-from zxemu.basic.source import DIRECTIVE, NUMBERED, SourceLine, source_lines
-from zxemu.basic.syntax import Reading, read_lines
-from zxemu.errors import FormatError, ZxWarning
+from zxemu.basic.escapes import Style, TextError
+from zxemu.basic.lines import LINE_NUMBER_LIMIT, Line, split_lines
+from zxemu.basic.rows import SourceLine
+from zxemu.basic.scanner import LARGEST_PROGRAM_BYTES
+from zxemu.basic.source import source_lines
+from zxemu.basic.styles import listing_style
+from zxemu.basic.syntax import Reading, read_program
+from zxemu.basic.val_strings import spelled_keyword
+from zxemu.errors import FormatError
 
 NO_AUTOSTART = 0x8000  # this or more, in a Spectrum tape's header
 
 _MOST_COMPLAINTS = 10
-_LARGEST_PROGRAM_BYTES = 0xFFFF
+_AUTOSTARTS = ("autostart", "Auto", "basic-start")
+_TWO_SPACES = 0x2020  # what BASin often leaves where a program has no autostart line
 
 
 @dataclass
@@ -33,57 +37,33 @@ def parse_listing(data: bytes, name: str, dialect: Dialect) -> ParsedListing:
 
 
 def parse_programs(
-    data: bytes, name: str, dialect: Dialect, room_bytes: int = _LARGEST_PROGRAM_BYTES
+    data: bytes, name: str, dialect: Dialect, room_bytes: int = LARGEST_PROGRAM_BYTES
 ) -> list[ParsedListing]:
     """Every program in a listing: `#program` starts another. Each must fit in `room_bytes`."""
     lines = source_lines(data, name)
     if not lines:
         raise FormatError(f'{name}: holds no BASIC. Write numbered lines, such as 10 PRINT "HI".')
-    hex_letters = dialect.is_spectrum and _uses_hex_letters(lines, name)
+    style = listing_style(lines, name, dialect)
+    return [_Parser(name, dialect, room_bytes).parse(part, style) for part in _sections(lines)]
+
+
+def _sections(lines: list[SourceLine]) -> list[list[SourceLine]]:
+    """The lines of each program. What stands above the first #program may do so above the rest."""
     sections: list[list[SourceLine]] = [[]]
+    above_heading: set[str | None] = set()
     for line in lines:
-        is_heading = _directive(line)[0] == "program"
-        if is_heading and any(_directive(above)[0] != "model" for above in sections[-1]):
-            sections.append([])
+        section = sections[-1]
+        if line.directive[0] == "program":
+            kinds = {above.directive[0] for above in section}
+            if kinds & {None, "bytes", "program"}:
+                start = len(section)
+                while section[start - 1].directive[0] in above_heading:
+                    start -= 1
+                sections[-1:] = section[:start], section[start:]
+            else:
+                above_heading = kinds
         sections[-1].append(line)
-    return [_Parser(name, dialect, room_bytes).parse(part, hex_letters) for part in sections]
-
-
-def named_model(lines: list[SourceLine]) -> tuple[SourceLine, str] | None:
-    """The `#model` line, and its argument."""
-    directives = ((line, *_directive(line)) for line in lines)
-    return next(((line, value) for line, kind, value in directives if kind == "model"), None)
-
-
-def statements_of(line: SourceLine) -> str:
-    number = NUMBERED.match(line.text)
-    return line.text[number.end() :] if number else ""
-
-
-def _directive(line: SourceLine) -> tuple[str | None, str]:
-    match = DIRECTIVE.match(line.text)
-    return (next(filter(None, match.groups())), match.groups()[-1].strip()) if match else (None, "")
-
-
-def _uses_hex_letters(lines: list[SourceLine], name: str) -> bool:
-    r"""Whether \AF is EightyOne's byte or zmakebas's UDG, going by the file's other escapes."""
-    if name.lower().endswith(".b82"):
-        return True
-    kinds = r"\\(?:([a-f][0-9a-f])|([0-9][0-9a-f]|_[a-u])|([a-u{#*])|.)"
-    found = [(line, match) for line in lines for match in re.finditer(kinds, line.text, re.I)]
-    groups = {match.lastindex for _, match in found}
-    doubtful, is_eightyone, is_zmakebas = 1 in groups, 2 in groups, 3 in groups
-    if doubtful and is_eightyone == is_zmakebas:
-        line, match = next(entry for entry in found if entry[1].lastindex == 1)
-        udg = f"\\_{match[1][0].upper()}{match[1][1]}"
-        cure = f"Write {udg} for a UDG and a character, or \\{{0x{match[1]}}} for one byte."
-        if is_eightyone:
-            raise FormatError(
-                line.complaint(name, match.start(), f"{match[0]} is ambiguous. {cure}")
-            )
-        message = f"{line.place(name, match.start())}: {match[0]} is read as a UDG. {cure}"
-        warnings.warn(message, ZxWarning, stacklevel=2)
-    return is_eightyone and not is_zmakebas
+    return sections
 
 
 class _Parser:
@@ -94,42 +74,78 @@ class _Parser:
         self._listing = ParsedListing()
         self._last_number = -1
         self._is_ordered = True
+        self._autostart_line: SourceLine | None = None
 
-    def parse(self, lines: list[SourceLine], hex_letters: bool) -> ParsedListing:
-        readings = read_lines(
-            [statements_of(line) for line in lines], self._dialect, (), hex_letters
-        )
+    def parse(self, lines: list[SourceLine], style: Style) -> ParsedListing:
+        readings = read_program([line.statements for line in lines], self._dialect, style)
         complaints = []
-        for line, reading in zip(lines, readings, strict=True):
+        for line, reading in zip(lines, readings, strict=False):
             try:
                 self._add(line, reading)
             except TextError as error:
                 complaints.append(line.complaint(self._name, error.offset, error.message))
                 if self._room_bytes < 0:
                     break
+        if len(readings) < len(lines) and not complaints:
+            message = "the program is too large for any machine."
+            complaints.append(lines[len(readings)].complaint(self._name, 0, message))
         if len(complaints) > _MOST_COMPLAINTS:
             complaints[_MOST_COMPLAINTS:] = [f"and {len(complaints) - _MOST_COMPLAINTS} more."]
         if complaints:
             raise FormatError("\n".join(complaints))
+        self._check_autostart()
+        self._check_val_strings(lines, readings)
+        if not self._listing.program and not self._listing.variables:
+            lines[0].warn(self._name, 0, "this program has no lines.")
         return self._listing
 
+    def _check_autostart(self) -> None:
+        listing, line = self._listing, self._autostart_line
+        if line is None or listing.autostart is None:
+            return
+        numbers = [stored.number for stored in split_lines(listing.program, self._dialect)]
+        kind = line.directive[0]
+        if kind == "Auto" and listing.autostart == _TWO_SPACES and _TWO_SPACES not in numbers:
+            listing.autostart = None
+        elif listing.autostart > max(numbers, default=0):
+            fault = f"the program ends before line {listing.autostart}"
+            if kind == "autostart":  # as some tapes have it, and so as their exact listings do
+                line.warn(self._name, 0, f"{fault}, so starting there runs nothing.")
+            else:
+                line.warn(self._name, 0, f"{fault}, so this autostart line is ignored.")
+                listing.autostart = None
+
+    def _check_val_strings(self, lines: list[SourceLine], readings: list[Reading]) -> None:
+        names = {word for r in readings for name in r.assigned for word in name.upper().split()}
+        for line, reading in zip(lines, readings, strict=True):
+            if keyword := spelled_keyword(reading.body, self._dialect, names):
+                text = line.text.upper()
+                offset = max(text.find(keyword, text.find('"', max(text.find("VAL"), 0))), 0)
+                fault = f"{keyword} is spelled out in a VAL string, where the ROM needs the keyword"
+                line.warn(
+                    self._name, offset, f"line {line.head[0]}: {fault}. Write \\{{{keyword}}}."
+                )
+
     def _add(self, line: SourceLine, reading: Reading) -> None:
-        kind, argument = _directive(line)
+        kind, argument = line.directive
         if kind is None:
             self._add_line(line, reading)
             return
         offset = line.text.rindex(argument)
         try:
-            self._obey(kind, argument)
+            if kind in _AUTOSTARTS:
+                self._set_autostart(line, argument)
+            else:
+                self._obey(kind, argument)
         except TextError as error:
             raise TextError(offset + error.offset, error.message) from None
 
     def _add_line(self, line: SourceLine, reading: Reading) -> None:
-        digits = NUMBERED.match(line.text)
-        if not digits:
+        number, end = line.head
+        start = len(line.text) - len(line.text.lstrip())
+        if number is None:
             cure = "Number it, or start it with # to make it a comment."
-            raise TextError(len(line.text) - len(line.text.lstrip()), f"no line number. {cure}")
-        number, start = int(digits[1].lstrip("0")[:9] or 0), digits.start(1)
+            raise TextError(start, f"no line number. {cure}")
         highest = LAST_LINE_NUMBER if self._is_ordered else LINE_NUMBER_LIMIT - 1
         if number > highest:
             raise TextError(start, f"line {number}: line numbers go up to {highest}.")
@@ -138,26 +154,35 @@ class _Parser:
             fault = "is there twice" if number == previous else f"is out of order, after {previous}"
             raise TextError(start, f"line {number} {fault}. Renumber it or move it.")
         if reading.error:
-            offset = digits.end() + reading.error.offset
+            offset = end + reading.error.offset
             raise TextError(offset, f"line {number}: {reading.error.message}")
-        if not statements_of(line).strip():
-            raise TextError(digits.end(), f"line {number} is empty. Remove it, or make it a REM.")
+        if not line.statements.strip():
+            raise TextError(end, f"line {number} is empty. Remove it, or make it a REM.")
         empty_line = Line(number, b"").stored(self._dialect)
         self._spend(len(empty_line) + len(reading.body), f"line {number}", start)
         self._listing.program += Line(number, reading.body).stored(self._dialect)
         self._listing.source_lines.setdefault(number, line.rows[0][1].number)
 
+    def _set_autostart(self, line: SourceLine, argument: str) -> None:
+        if re.fullmatch("[0-9]{1,5}", argument):
+            number = int(argument)
+        elif argument.startswith("@") and argument[1:] in line.labels:
+            number = line.labels[argument[1:]]
+        else:
+            raise TextError(0, "expected the number of the line to start at.")
+        if self._listing.autostart not in (None, number, _TWO_SPACES):
+            message = f"this replaces the program's autostart line, {self._listing.autostart}."
+            line.warn(self._name, 0, f"{message} Put each below its own #program.")
+        self._listing.autostart = number if number < NO_AUTOSTART else None
+        self._autostart_line = line
+
     def _obey(self, kind: str, argument: str) -> None:
         listing = self._listing
-        if kind in ("autostart", "Auto", "basic-start"):
-            if not re.fullmatch("[0-9]{1,5}", argument):
-                raise TextError(0, "expected the number of the line to start at.")
-            listing.autostart = int(argument) if int(argument) < NO_AUTOSTART else None
-        elif kind == "program":
+        if kind == "program":
             listing.title = argument
         elif kind == "unordered":
             self._is_ordered = False
-        elif kind != "model":
+        elif kind not in ("model", "escapes"):
             data = basin_variable(argument, self._dialect) if kind == "Var" else _from_hex(argument)
             self._spend(len(data), "this", 0)
             if kind == "bytes":

@@ -13,10 +13,13 @@ from zxemu.basic.escapes import TextError, character_codes, raw, raw_code, spell
 from zxemu.basic.lines import control_length
 from zxemu.basic.numbers import LITERAL, NUMBER_BYTES, literal_bytes, value_bytes
 
+LARGEST_PROGRAM_BYTES = 0xFFFF
 WORD = re.compile("[A-Za-z][A-Za-z0-9]*")
 
 _NEXT_WORD = re.compile(r"\s+([A-Za-z0-9]+)")
 _BINARY = re.compile(r"0[xX]([0-9A-Fa-f]+)|(?:[01](?:\s*[01])*)?")
+_LONGEST_DOUBTFUL_NAME = 255  # a longer word is just a name, and takes in no more words
+_DIGITS = frozenset("0123456789")
 _ZX80_LARGEST = 32767
 _AFTER_A_NAME = ("AND", "OR", "THEN", "TO", "STEP", "LINE", "CODE", "DATA", "SCREEN$")
 _SYNONYMS = (
@@ -92,6 +95,11 @@ class Scanner:
     def return_to(self, mark: tuple[int, int, int]) -> None:
         self.position = mark[0]
         del self.output[mark[1] :], self.assigned[mark[2] :]
+
+    def check_size(self) -> None:
+        if len(self.output) > LARGEST_PROGRAM_BYTES:
+            limit = f"no machine holds more than {LARGEST_PROGRAM_BYTES} bytes"
+            raise TextError(self.position, f"the line is too large: {limit}.")
 
     def peek(self) -> str:
         """The next character that matters. Spaces are dropped; escaped controls are kept."""
@@ -263,12 +271,14 @@ class Scanner:
     def _name_ends(self, word: re.Match[str]) -> list[int]:
         """Where the name might end, likeliest first."""
         start, end = word.span()
+        if end - start > _LONGEST_DOUBTFUL_NAME:
+            return [end]
         followers = [pattern_for(keyword, self.dialect) for keyword in _AFTER_A_NAME]
         cuts = [
             at for at in range(start + 1, end) if any(f.match(self.text, at) for f in followers)
         ]
         joins = []
-        while more := _NEXT_WORD.match(self.text, end):
+        while end - start < _LONGEST_DOUBTFUL_NAME and (more := _NEXT_WORD.match(self.text, end)):
             if self._is_keyword(word[0]) or self._is_keyword(more[1]):
                 break
             joins.append(end := more.end())
@@ -285,12 +295,15 @@ class Scanner:
 
     def _falls_apart(self, word: str) -> bool:
         """Whether the word is made of nothing but keywords, known names and numbers."""
+        if len(word) > _LONGEST_DOUBTFUL_NAME:
+            return False
         word = word.upper()
-        parts = _keyword_words(self.dialect) | self.names.folded | set("0123456789")
+        kinds = _keyword_words(self.dialect), self.names.folded, _DIGITS
         ends = {0}
         for start in range(len(word)):
             if start in ends:
-                ends |= {start + len(part) for part in parts if word.startswith(part, start)}
+                later = range(start + 1, len(word) + 1)
+                ends |= {end for end in later for kind in kinds if word[start:end] in kind}
                 if word.startswith("FN", start):
                     ends.add(start + 3)
         return len(word) in ends

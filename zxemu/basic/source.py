@@ -1,119 +1,102 @@
 """From the bytes of a text file to its numbered lines: encodings, titles, comments and wrapping."""
 
-import codecs
 import re
-import warnings
-from dataclasses import dataclass, field
 from functools import cache
 from itertools import pairwise
 
 from zxemu.basic.dialects import DIALECTS
+from zxemu.basic.labels import LABEL_NAME, Numbering, label_at, label_defined
+from zxemu.basic.rows import DIRECTIVE, NUMBERED, Row, SourceLine, code_of, has_continuation_mark
 from zxemu.basic.scanner import pattern_for
-from zxemu.errors import FormatError, ZxWarning
-
-NUMBERED = re.compile(r"\s*([0-9]+)")
-DIRECTIVE = re.compile(
-    r"\s*(?:#(?:(autostart|bytes|model|program|unordered|variables)(?:\s+|$)|!(basic-start)=)"
-    r"|(Auto)\s+(?=[0-9]+\s*$)|(Var)\s+(?=[^:]+:))(.*)"
-)
+from zxemu.errors import FormatError
+from zxemu.formats.text import decoded
 
 _LARGEST_LISTING_BYTES = 4 << 20
+_LONGEST_LINE_CHARACTERS = 600_000  # room for a REM of 48K in which every byte is \{RANDOMIZE}
+_MOST_ROWS = 100_000
 _NARROWEST_WRAP = 20
 _USUAL_WIDTHS = (32, 40, 64, 72, 80, 132)
+_LABEL_USE = re.compile(rf"[^\s0-9]\s*+@({LABEL_NAME})")
 _COMMENT = re.compile(r"\s*(#|```)")
-_STRINGS = re.compile(r'"[^"]*"')
-_REMARK = re.compile(r"(?:^[\s0-9]*|:\s*|THEN\s*)REM", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Row:
-    """A line of the file."""
-
-    number: int
-    text: str
-
-
-@dataclass
-class SourceLine:
-    """A BASIC line or a directive, joined from the rows that hold it."""
-
-    text: str = ""
-    rows: list[tuple[int, Row]] = field(default_factory=list)  # each with its offset in the text
-
-    def add(self, row: Row, separator: str = "") -> "SourceLine":
-        self.rows.append((len(self.text + separator), row))
-        self.text += separator + row.text
-        return self
-
-    def place(self, name: str, offset: int) -> str:
-        row, column = self._locate(offset)
-        return f"{name}:{row.number}:{column + 1}"
-
-    def complaint(self, name: str, offset: int, message: str) -> str:
-        """The message with its place, and the text around that place."""
-        row, column = self._locate(offset)
-        start = max(0, column - 50)
-        excerpt = "".join(c if c.isprintable() else " " for c in row.text[start : start + 76])
-        pointer = " " * (column - start) + "^"
-        return f"{self.place(name, offset)}: {message}\n    {excerpt.rstrip()}\n    {pointer}"
-
-    def _locate(self, offset: int) -> tuple[Row, int]:
-        start, row = next(entry for entry in reversed(self.rows) if entry[0] <= offset)
-        return row, offset - start
 
 
 def decode(data: bytes, name: str) -> str:
     if len(data) > _LARGEST_LISTING_BYTES:
-        raise FormatError(f"{name}: is too large to be a BASIC listing.")
-    for encoding in _encodings(data):
-        try:
-            text = data.decode(encoding).rstrip("\0\x1a")
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.removeprefix("\ufeff")
-    raise FormatError(f"{name}: is not text. Save the listing as UTF-8.")
-
-
-def _encodings(data: bytes) -> list[str]:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return ["utf-32"]
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return ["utf-16"]
-    if b"\0" in data[:2]:
-        return ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    return ["utf-8", "cp1252"]
-
-
-def code_of(text: str) -> str:
-    """A line with its closed strings emptied and its REM's text removed."""
-    text = _STRINGS.sub('""', text)
-    remark = _REMARK.search(text)
-    return text[: remark.end()] if remark else text
+        limit = f"The limit is {_LARGEST_LISTING_BYTES >> 20} MB."
+        raise FormatError(f"{name}: is too large to be a BASIC listing. {limit}")
+    text = decoded(data)
+    if text is None:
+        raise FormatError(f"{name}: is not text. Save the listing as UTF-8.")
+    return text
 
 
 def source_lines(data: bytes, name: str) -> list[SourceLine]:
     """Every directive and BASIC line. Stray rows are kept, so that they can be refused."""
     texts = re.split(r"\r\n|[\r\n\f\x85\u2028]", decode(data, name))
     rows = [Row(number, text) for number, text in enumerate(texts, 1) if text.strip()]
+    if len(rows) > _MOST_ROWS:
+        raise FormatError(f"{name}: is too long to be a listing. The limit is {_MOST_ROWS} rows.")
     if all(row.text[-1].isspace() for row in rows):  # padding, which hides the width
         rows = [Row(row.number, row.text.rstrip()) for row in rows]
+    if _uses_labels([row.text for row in rows if not _is_aside(row.text)]):
+        # With no numbers to go by, neither a title nor wrapping can be told.
+        return _numbered(_joined(rows, _Wrapping([], name), name), name)
     rows = _without_title(rows)
-    wrapping = _Wrapping([row for row in rows if not _is_aside(row.text)], name)
+    return _joined(rows, _Wrapping([row for row in rows if not _is_aside(row.text)], name), name)
+
+
+def _joined(rows: list[Row], wrapping: "_Wrapping", name: str) -> list[SourceLine]:
     lines: list[SourceLine] = []
     open_line = None
     for row in rows:
-        if open_line and (mark := re.search(r"(?<!\\)(?:\\\\)*(\\ ?)$", open_line.text)):
-            open_line.text = open_line.text[: mark.start(1)]
+        if (
+            open_line
+            and not wrapping.cut_an_escape(open_line)
+            and open_line.take_continuation_mark()
+        ):
             open_line.add(row)
         elif open_line and (separator := wrapping.separator(open_line, row)) is not None:
             open_line.add(row, separator)
         elif _is_aside(row.text):
-            lines += [SourceLine().add(row)] if DIRECTIVE.match(row.text) else []
+            lines += [SourceLine(row)] if DIRECTIVE.match(row.text) else []
             open_line = None
         else:
-            lines.append(open_line := SourceLine().add(row))
+            lines.append(open_line := SourceLine(row))
+        if open_line and open_line.length > _LONGEST_LINE_CHARACTERS:
+            message = f"this line is too long: the limit is {_LONGEST_LINE_CHARACTERS} characters."
+            raise FormatError(open_line.complaint(name, 0, message))
     return lines
+
+
+def _uses_labels(texts: list[str]) -> bool:
+    """Among numbered lines, a label that nothing uses is more likely a title, such as @author:."""
+    defined = set(filter(None, map(label_defined, texts)))
+    if not defined or not any(map(_starts_line, texts)):
+        return bool(defined)
+    is_code = any(
+        NUMBERED.match(text) or _statement_start().match(text.partition(":")[2])
+        for text in texts
+        if label_defined(text)
+    )
+    uses = (use for text in texts for use in _LABEL_USE.findall(code_of(text)))
+    return is_code or any(label_at(use, 0, defined) for use in uses)
+
+
+def _numbered(lines: list[SourceLine], name: str) -> list[SourceLine]:
+    """The lines with their numbers and labels, without those that only define a label."""
+    numbering = Numbering()
+    labels: dict[str, int] = {}
+    for line in lines:
+        line.labels = labels
+        if line.directive[0] == "program":
+            numbering = Numbering()
+        elif line.directive[0] is None:
+            line.head = number, _ = numbering.take(line.text)
+            if (label := label_defined(line.text)) in labels:
+                message = f"the label @{label} is there twice. Rename one."
+                raise FormatError(line.complaint(name, line.text.index("@"), message))
+            labels.update({label: number} if label else {})
+    return [line for line in lines if line.statements.strip() or not label_defined(line.text)]
 
 
 def _is_aside(text: str) -> bool:
@@ -166,23 +149,31 @@ class _Wrapping:
     def __init__(self, rows: list[Row], name: str) -> None:
         self._name = name
         self._width = max((len(row.text.rstrip()) for row in rows), default=0)
-        gaps = [
-            self._width - len(above.text)
+        cut = [
+            above.text
             for above, row in pairwise(rows)
             if self._had_no_room(above.text, row.text) and not _starts_line(row.text)
         ]
+        gaps = [self._width - len(text) for text in cut]
+        marked = [row.text for row in rows if has_continuation_mark(row.text)]
+        self._has_no_marks = all(len(text) == self._width for text in marked) and any(
+            len(text) == self._width and not has_continuation_mark(text) for text in cut
+        )
         self._has_cuts = bool(gaps)
         # The longest row of any listing is full, so one cut proves little.
         self._is_evident = self._width in _USUAL_WIDTHS or len(gaps) > 1
         self._keeps_words = 2 * sum(gap > 1 for gap in gaps) >= len(gaps)
+
+    def cut_an_escape(self, line: SourceLine) -> bool:
+        """Whether a backslash at the end of the line is there only because the row was full."""
+        return self._has_no_marks and line.gist in ('"', "REM")
 
     def separator(self, line: SourceLine, row: Row) -> str | None:
         """What stood between the line so far and this row, or None if the row is not part of it."""
         above = line.rows[-1][1].text
         if not self._has_cuts or not self._had_no_room(above, row.text):
             return None
-        code = code_of(line.text)
-        in_string, in_remark = code.count('"') % 2 == 1, bool(_REMARK.search(code))
+        in_string, in_remark = line.gist == '"', line.gist == "REM"
         if self._stands_alone(row.text, line, in_string, in_remark):
             return None
         if not self._keeps_words:
@@ -190,16 +181,14 @@ class _Wrapping:
         if above.endswith(" "):
             return ""
         if in_string:
-            message = "a string is wrapped here. One space is assumed."
-            place = line.place(self._name, len(line.text))
-            warnings.warn(f"{place}: {message}", ZxWarning, stacklevel=2)
+            line.warn(self._name, line.length, "a string is wrapped here. One space is assumed.")
         return " "
 
     def _had_no_room(self, above: str, text: str) -> bool:
         return self._width >= _NARROWEST_WRAP and len(above) + len(text.split()[0]) >= self._width
 
     def _stands_alone(self, text: str, line: SourceLine, in_string: bool, in_remark: bool) -> bool:
-        could_be_next = _leading_number(text) > _leading_number(line.text)
+        could_be_next = _leading_number(text) > _leading_number(line.rows[0][1].text)
         if in_string:  # which was cut just there, or lacks its closing quote
             return _starts_line(text) and could_be_next and text.count('"') % 2 == 0
         if _is_aside(text):

@@ -4,13 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from zxemu.basic.dialects import Dialect
-from zxemu.basic.escapes import VERBATIM, TextError, unescape
+from zxemu.basic.escapes import USUAL_STYLE, VERBATIM, Style, TextError, unescape
 from zxemu.basic.expressions import NUMBER, STRING, Expressions
 from zxemu.basic.grammar import COLOUR_KEYWORDS
+from zxemu.basic.lines import header_bytes
 from zxemu.basic.numbers import NUMBER_BYTES
-from zxemu.basic.scanner import WORD, Choices, Names
+from zxemu.basic.scanner import LARGEST_PROGRAM_BYTES, WORD, Choices, Names
 
 _MOST_READINGS = 200  # of one statement
+_MOST_CHARACTERS_REREAD = 50_000  # in those readings
 
 
 class _Statements(Expressions):
@@ -20,6 +22,7 @@ class _Statements(Expressions):
             self.copy(len(self.text.rstrip()) - self.position)
             return
         while self.peek():
+            self.check_size()
             if not (self.dialect.is_spectrum and self.accept(":")):
                 self._likeliest_statement()
 
@@ -27,12 +30,16 @@ class _Statements(Expressions):
         start = self.mark()
         self.choices = Choices()
         errors: list[TextError] = []
+        characters = 0
         while not errors or (len(errors) < _MOST_READINGS and self.choices.advance()):
             self.return_to(start)
             try:
                 return self._statement()
             except TextError as error:
                 errors.append(error)
+                characters += error.offset - start[0]
+                if characters > _MOST_CHARACTERS_REREAD:
+                    break
         raise max(errors, key=lambda error: error.offset)
 
     def _statement(self) -> None:
@@ -43,12 +50,13 @@ class _Statements(Expressions):
         if keyword == "REM":
             return self._remark()
         start = self.mark()
+        first_letter = self.peek() if keyword == "FOR" else ""
         errors = []
         for pattern in self.dialect.statements[keyword].split("|"):
             try:
                 self.follow(pattern)
                 if keyword == "FOR":
-                    self.assigned.append(self.text[start[0] :].lstrip()[0])
+                    self.assigned.append(first_letter)
                 if keyword == "IF" or self._at_end():
                     return None
                 raise self.unexpected(f"the end of the {keyword} statement")
@@ -117,6 +125,7 @@ class _Statements(Expressions):
     def _items(self, is_input: bool) -> None:
         separators = ";,'" if self.dialect.is_spectrum else ";,"
         while not self._at_end() and self.peek() != ")":
+            self.check_size()
             if self.peek() not in separators:
                 self._item(is_input)
             if not any(self.accept(separator) for separator in separators):
@@ -142,6 +151,7 @@ class _Statements(Expressions):
     def anything(self) -> None:
         """The rest of a statement whose syntax belongs to an add-on."""
         while not self._at_end():
+            self.check_size()
             word = WORD.match(self.text, self.position)
             keyword = self.longest(self.dialect.tokens)
             if self.peek() == '"':
@@ -162,9 +172,9 @@ class Reading:
     error: TextError | None
 
 
-def read_line(text: str, dialect: Dialect, names: Names, hex_letters: bool = False) -> Reading:
+def read_line(text: str, dialect: Dialect, names: Names, style: Style) -> Reading:
     try:
-        plain, offsets = unescape(text, dialect, hex_letters)
+        plain, offsets = unescape(text, dialect, style)
     except TextError as error:
         return Reading(b"", (), False, error)
     reader = _Statements(plain, dialect, names)
@@ -181,15 +191,33 @@ def read_line(text: str, dialect: Dialect, names: Names, hex_letters: bool = Fal
     return Reading(bytes(reader.output), tuple(reader.assigned), reader.had_doubts, failure)
 
 
-def read_lines(
-    texts: list[str], dialect: Dialect, known: Iterable[str] = (), hex_letters: bool = False
-) -> list[Reading]:
+def read_lines(texts: list[str], dialect: Dialect, known: Iterable[str] = ()) -> list[Reading]:
     """Read a program's lines, settling doubtful words by the variables that any of them assign."""
-    first = [read_line(text, dialect, Names(known), hex_letters) for text in texts]
-    names = Names([*known, *(name for reading in first for name in reading.assigned)])
+    names = Names(known)
+    first = [read_line(text, dialect, names, USUAL_STYLE) for text in texts]
+    return _settled(texts, first, dialect, names, USUAL_STYLE)
+
+
+def read_program(texts: list[str], dialect: Dialect, style: Style) -> list[Reading]:
+    """As read_lines, but it stops short once the lines are more than any machine holds."""
+    names = Names()
+    first: list[Reading] = []
+    size_bytes = 0
+    for text in texts:
+        first.append(read_line(text, dialect, names, style))
+        size_bytes += header_bytes(dialect) + len(first[-1].body) if text else 0
+        if size_bytes > LARGEST_PROGRAM_BYTES:
+            break
+    return _settled(texts, first, dialect, names, style)
+
+
+def _settled(
+    texts: list[str], first: list[Reading], dialect: Dialect, known: Names, style: Style
+) -> list[Reading]:
+    names = Names([*known.spelled, *(name for reading in first for name in reading.assigned)])
     return [
-        read_line(text, dialect, names, hex_letters) if reading.had_doubts else reading
-        for text, reading in zip(texts, first, strict=True)
+        read_line(text, dialect, names, style) if reading.had_doubts else reading
+        for text, reading in zip(texts, first, strict=False)
     ]
 
 

@@ -14,6 +14,7 @@ from zxemu.formats.content import Listing
 from zxemu.formats.reading import read
 from zxemu.formats.snapshot import Snapshot
 from zxemu.formats.tape import Program, Tape, programs
+from zxemu.formats.text import escaped
 from zxemu.media import find_program
 from zxemu.models import MODELS, find_model
 
@@ -50,7 +51,7 @@ def command(
     text = f"#model {found[0].dialect.name}\n" if exact and not count else ""
     for entry in found:
         if len(found) > 1 or (exact and not count and entry.saved.name):
-            text += f"#program {entry.saved.name}".rstrip() + "\n"
+            text += f"#program {escaped(entry.saved.name)}".rstrip() + "\n"
         text += _counts(entry) if count else _listing(entry, exact)
     click.echo(text.encode(), nl=False)  # as UTF-8, whatever the console's code page
     faults = [fault for entry in found for fault in _contest_faults(entry, limit)] if limit else []

@@ -10,7 +10,7 @@ from zxemu.formats import zx8x
 from zxemu.formats.content import SCREEN_BYTES, SCREEN_SIZES, Content, Listing, ScreenDump
 from zxemu.formats.faults import fault
 from zxemu.formats.tape import Tape
-from zxemu.formats.text import zx81_codes, zx81_tape_name
+from zxemu.formats.text import decoded, zx81_codes, zx81_tape_name
 
 _DISKS = "is a disk image, and zxemu has no disk drives. Use a tape or snapshot of the program."
 _OTHER_ARCHIVES = "is an archive that zxemu cannot unpack. Unpack it first; zip and gzip work."
@@ -23,7 +23,10 @@ _REFUSED_SIGNATURES = {
     (b"version https://git-lfs",): "is a Git LFS pointer. Fetch the file that it stands for.",
 }
 DISK_SUFFIXES = (".dsk", ".trd", ".scl", ".mgt", ".img", ".fdi", ".udi", ".opd", ".d80", ".mdr")
-_NUMBERED_LINE = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*\d{1,4}[ \t]*[A-Za-z]{2}", re.MULTILINE)
+_LISTING_ROW = re.compile(
+    r"^(?:\ufeff)?[ \t]*+(?:[0-9]{1,4}[ \t]*+[A-Za-z]{2}|@\w+:|Var \w+\$?: (?:Num|Str))",
+    re.MULTILINE,
+)
 
 
 class Format(NamedTuple):
@@ -73,8 +76,9 @@ def _read_scr(data: bytes, _: str) -> ScreenDump:
 
 
 def _is_listing(data: bytes) -> bool:
-    start = data[:4096].replace(b"\r", b"\n")
-    return b"\0" not in start and bool(_NUMBERED_LINE.search(start))
+    start = data[:4096]
+    text = decoded(start) if b"\0" in start[:4] else start.decode("utf-8", errors="replace")
+    return bool(text and "\0" not in text and _LISTING_ROW.search(text.replace("\r", "\n")))
 
 
 _SIGNED = (
@@ -93,7 +97,7 @@ _UNSIGNED = (
     Format("o", (".o", ".80"), lambda data: zx8x.is_image(data, "zx80"), _read_o),
     Format("p", (".p", ".81"), lambda data: zx8x.is_image(data, "zx81"), _read_p),
     Format("p81", (".p81",), zx8x.is_named_image, _read_p81),
-    Format("listing", (".bas", ".b80", ".b81", ".txt"), _is_listing, Listing),
+    Format("listing", (".bas", ".b80", ".b81", ".b82", ".txt"), _is_listing, Listing),
 )
 _SCREEN = Format("scr", (".scr",), lambda data: len(data) in SCREEN_SIZES, _read_scr)
 

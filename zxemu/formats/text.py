@@ -1,9 +1,38 @@
-"""Names from inside files, as text that is safe to show."""
+"""Text files, and names from inside other files, as text that is safe to show."""
+
+import codecs
 
 _ZX81_CHARACTERS = ' ▘▝▀▖▌▞▛▒▒▒"£$:?()><=+-*/;,.0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ'
 _ZX81_FIRST_SYMBOL = 0x0B
 _SPECTRUM_SYMBOLS = str.maketrans("`\x7f", "£©")
 _INVERSE = 0x80
+
+
+def decoded(data: bytes) -> str | None:
+    """The text of a file in any Unicode encoding or Windows-1252; None if it is not text."""
+    for encoding in _encodings(data):
+        try:
+            text = data.decode(encoding).rstrip("\0\x1a")
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text.removeprefix("\ufeff")
+    return None
+
+
+def _encodings(data: bytes) -> list[str]:
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return ["utf-32"]
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return ["utf-16"]
+    if b"\0" in data[:2]:
+        return ["utf-16-be" if data[0] == 0 else "utf-16-le"]
+    return ["utf-8", "cp1252"]
+
+
+def escaped(text: str) -> str:
+    r"""The text with an escape, such as \x1b, for whatever could steer a terminal."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
 def printable(text: str) -> str:

@@ -2,11 +2,13 @@
 
 import difflib
 import re
+import warnings
 from collections import UserDict
 from typing import NoReturn
 
-from zxemu.errors import FormatError, UsageError
+from zxemu.errors import FormatError, UsageError, ZxWarning
 from zxemu.files import FilePath, read_file
+from zxemu.formats.text import decoded
 from zxemu.machine.arguments import whole_number
 
 Address = int | str
@@ -40,7 +42,10 @@ class Symbols(UserDict[str, int]):
 
     def load(self, file: FilePath) -> None:
         """Add the symbols in a file from pasmo, or from sjasmplus's --sym or --exp."""
-        text = read_file(file).decode("utf-8-sig", errors="replace")
+        data = read_file(file)
+        text = decoded(data)
+        if text is None:  # perhaps only a comment is in some other code page
+            text = data.decode("utf-8-sig", errors="replace")
         found = {}
         for number, line in enumerate(text.splitlines(), 1):
             if line := line.partition(";")[0].strip():
@@ -51,6 +56,8 @@ class Symbols(UserDict[str, int]):
                         "A symbol file has lines such as: start EQU 8000H"
                     )
                 found[match["name"]] = value
+        if not found:
+            warnings.warn(f"{file}: defines no symbols.", ZxWarning, stacklevel=2)
         self.update(found)
 
     def value(self, name_or_number: Address) -> int:
