@@ -86,6 +86,11 @@ def test_escapes_appear_only_where_they_are_needed():
 @pytest.mark.parametrize("name", TAPES)
 def test_real_tapes_come_back(name, tmp_path):
     listing, tape = tmp_path / "listing.bas", tmp_path / f"built{SUFFIXES[media(name).suffix]}"
+    if not programs(read(media(name)).content):
+        assert "holds no BASIC" in zxemu("list", "--exact", media(name)).stderr
+        return
+    if tape.suffix == ".p" and len(programs(read(media(name)).content)[0].program) > 15_402:
+        pytest.skip("it fits in 16K only without the full display file that `build` gives it")
     listing.write_bytes(zxemu("list", "--exact", media(name)).stdout_bytes)
     assert zxemu("build", listing, "-o", tape).exit_code == 0
 

@@ -49,11 +49,7 @@ def _joined(rows: list[Row], wrapping: "_Wrapping", name: str) -> list[SourceLin
     lines: list[SourceLine] = []
     open_line = None
     for row in rows:
-        if (
-            open_line
-            and not wrapping.cut_an_escape(open_line)
-            and open_line.take_continuation_mark()
-        ):
+        if open_line and (wrapping.cut_an_escape(open_line) or open_line.take_continuation_mark()):
             open_line.add(row)
         elif open_line and (separator := wrapping.separator(open_line, row)) is not None:
             open_line.add(row, separator)
@@ -165,8 +161,9 @@ class _Wrapping:
         self._keeps_words = 2 * sum(gap > 1 for gap in gaps) >= len(gaps)
 
     def cut_an_escape(self, line: SourceLine) -> bool:
-        """Whether a backslash at the end of the line is there only because the row was full."""
-        return self._has_no_marks and line.gist in ('"', "REM")
+        """Whether the line so far ends in a backslash only because its row was full."""
+        is_text = line.gist in ('"', "REM")
+        return self._has_no_marks and is_text and has_continuation_mark(line.rows[-1][1].text)
 
     def separator(self, line: SourceLine, row: Row) -> str | None:
         """What stood between the line so far and this row, or None if the row is not part of it."""
