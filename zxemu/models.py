@@ -67,6 +67,10 @@ class Model:
     ay: AyPorts = AyPorts.NONE
     has_disk_controller: bool = False
     takes_printer: bool = True
+    has_kempston_socket: bool = False
+    has_issue2_board: bool = False  # as a variant, whose EAR input echoes MIC too
+    ear_echoes_speaker: bool = True
+    idle_fe_bits: int = 0xA0  # bits 5 to 7 of port FE, with no tape signal and no echo
 
     @property
     def ram_sizes_k(self) -> tuple[int, ...]:
@@ -106,7 +110,10 @@ _SCLD_60HZ = Ula(
     border_lines=(24, 24),
 )  # fmt: skip
 
-_48K = Model("48k", "ZX Spectrum 48K", "spectrum", 3_500_000, ("48",), "48k", 48, _ULA_48K)
+_48K = Model(
+    "48k", "ZX Spectrum 48K", "spectrum", 3_500_000, ("48",), "48k", 48, _ULA_48K,
+    has_issue2_board=True,
+)  # fmt: skip
 _128K = Model(
     "128k", "ZX Spectrum 128K", "spectrum", 3_546_900, ("128-0", "128-1"), "128k", 128, _ULA_128K,
     Paging.SINCLAIR_128, AyPorts.SINCLAIR,
@@ -119,13 +126,15 @@ _PLUS2A = replace(
     ula=_GATE_ARRAY,
     paging=Paging.AMSTRAD,
     takes_printer=False,  # its edge connector lacks the 9 V that the printer needs
+    ear_echoes_speaker=False,
 )
-_TC2048 = replace(
-    _48K, name="tc2048", title="Timex TC2048", roms=("tc2048",), ula=_SCLD_50HZ, paging=Paging.TIMEX
-)
+_TC2048 = Model(
+    "tc2048", "Timex TC2048", "spectrum", 3_500_000, ("tc2048",), "48k", 48, _SCLD_50HZ,
+    Paging.TIMEX, has_kempston_socket=True, ear_echoes_speaker=False, idle_fe_bits=0x40,
+)  # fmt: skip
 _TS2068 = Model(
     "ts2068", "Timex/Sinclair 2068", "spectrum", 3_528_000, ("ts2068-home", "ts2068-exrom"),
-    "ts2068", 48, _SCLD_60HZ, Paging.TIMEX, AyPorts.TIMEX,
+    "ts2068", 48, _SCLD_60HZ, Paging.TIMEX, AyPorts.TIMEX, ear_echoes_speaker=False, idle_fe_bits=0,
 )  # fmt: skip
 
 MODELS: dict[str, Model] = {

@@ -71,9 +71,10 @@ def test_fusetest_on_the_ts2068():
     assert re.findall(r"(\S+)\.\.\. passed", screen)[:4] == ["n,(IX+d)", "DAA", "OUTI", "LDIR"]
 
 
-def test_butlers_timing_tests():
-    zx = opened("butler48/timing_tests_48k_v1.0.z80")
-    zx.run_until(text="TYPE1 (Early)")
+@pytest.mark.parametrize(("late", "kind"), [(False, "TYPE1 (Early)"), (True, "TYPE2 (Late)")])
+def test_butlers_timing_tests(late, kind):
+    zx = opened("butler48/timing_tests_48k_v1.0.z80", late_timing=late)
+    zx.run_until(text=kind)
     zx.type("\n")
     zx.run_until(text=re.compile("Complete|Fail"), timeout=200)
     assert "All Tests Complete 100% Pass" in zx.screen.text()
@@ -88,21 +89,6 @@ def test_butlers_floating_bus_tests_notice_a_zx_printer(number, printer_port_mas
     zx.type(f"{number}\n")
     zx.run_until(text=re.compile(r"sp=\d+\s+(Pass|Fail)"))
     assert re.search(r"sp=\d+\s+(Pass|Fail)", zx.screen.text())[1] == verdict
-
-
-def test_butlers_timing_tests_on_a_late_machine():
-    zx = opened("butler48/timing_tests_48k_v1.0.z80", late_timing=True)
-    zx.run_until(text="TYPE2 (Late)")
-    failed = set()
-    for _ in range(12):
-        zx.type("\n")
-        zx.run_until(text=re.compile(r"(?s)(next test\.|\.net|Key\.)\s*$"), timeout=200)
-        if "tests failed" in zx.screen.text():
-            break
-        failed.add(int(re.findall(r"Test (\d+)", zx.screen.text())[-1]))
-        zx.run(seconds=1)
-    assert failed <= {7, 12, 27, 34}  # a known limit: see docs/accuracy.md
-    assert "4 tests failed" in zx.screen.text()
 
 
 @pytest.mark.parametrize("model", ["48k", "128k"])

@@ -133,3 +133,26 @@ def test_the_ts2068_cannot_read_its_ay_through_the_address_port():
     zx = playing("ts2068", {0: 0x5A})
     write_port(zx, 0xF5, 0)
     assert [read_port(zx, 0xF5), read_port(zx, 0xF6)] == [0xFF, 0x5A]
+
+
+@pytest.mark.parametrize("model", AY_PORTS)
+@pytest.mark.parametrize("address", [0x10, 0x20, 0x40, 0x80, 0xF0])
+def test_an_address_above_15_deselects_the_ay(model, address):
+    zx = playing(model, {0: 0x5A})
+    address_port, data_port = AY_PORTS[model]
+    read_from = data_port if model == "ts2068" else address_port
+    write_port(zx, address_port, address)
+    write_port(zx, data_port, 0x11)
+    assert read_port(zx, read_from, at=0) == 0xFF
+    write_port(zx, address_port, 0)
+    assert read_port(zx, read_from, at=0) == 0x5A
+
+
+@pytest.mark.parametrize("suffix", ["z80", "szx", "zxstate"])
+def test_a_deselected_ay_stays_so_in_a_snapshot(suffix, tmp_path):
+    zx = playing("128k", {0: 0x5A})
+    write_port(zx, 0xFFFD, 0x10)
+    zx.save(tmp_path / f"saved.{suffix}")
+    write_port(zx, 0xFFFD, 0)
+    zx.load(tmp_path / f"saved.{suffix}")
+    assert read_port(zx, 0xFFFD, at=0) == 0xFF

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.assembling import execute, read_port, start, write_port
+from tests.assembling import assemble, execute, read_port, start, write_port
 from tests.blank import blank
 
 SINCLAIR_DELAYS, AMSTRAD_DELAYS = [6, 5, 4, 3, 2, 1, 0, 0], [1, 0, 7, 6, 5, 4, 3, 2]
@@ -120,8 +120,12 @@ def test_an_amstrad_floats_on_some_ports_until_it_is_locked():
         ("48k", False, [0xBF, 0xBF, 0xFF]),
         ("48k", True, [0xBF, 0xFF, 0xFF]),
         ("128k", False, [0xBF, 0xBF, 0xFF]),
+        ("16k", True, [0xBF, 0xFF, 0xFF]),
+        ("128k", True, [0xBF, 0xBF, 0xFF]),
+        ("plus2", True, [0xBF, 0xBF, 0xFF]),
         ("plus3", False, [0xBF] * 3),
-        ("ts2068", False, [0x5F] * 3),
+        ("tc2048", True, [0x5F] * 3),
+        ("ts2068", False, [31] * 3),
     ],
 )
 def test_ear_with_no_signal(model, issue2, readings):
@@ -130,3 +134,42 @@ def test_ear_with_no_signal(model, issue2, readings):
         write_port(zx, 0xFE, output)
         seen.append(read_port(zx, 0xFEFE))
     assert seen == readings
+
+
+@pytest.mark.parametrize(
+    ("instruction", "tstates", "late_board_takes_it"),  # as real machines did in Butler's tests
+    [
+        ("LD A,B", 4, True),
+        ("BIT 5,D", 8, True),
+        ("POP DE", 10, False),
+        ("SET 2,(HL)", 15, False),
+        ("RET NC", 5, False),
+    ],
+)
+@pytest.mark.parametrize("late_timing", [False, True])
+@pytest.mark.parametrize("overrun_tstates", [0, 1])
+@pytest.mark.parametrize("stepping", [False, True])
+def test_an_instruction_that_ends_as_int_begins(
+    instruction, tstates, late_board_takes_it, late_timing, overrun_tstates, stepping
+):
+    zx = blank("48k", assemble("NOP | " * 0x38 + "HALT"), late_timing=late_timing)
+    code = "LD BC,0 | " * 50 + instruction
+    start(zx, code, hl=0x9000, sp=0xA000, f=1, im=1, iff1=1)
+    zx.frame_tstates = 69888 + overrun_tstates - 500 - tstates
+    if stepping:
+        for _ in range(55):
+            zx.step()
+    else:
+        zx.run(frames=2)
+    return_address = zx.memory[zx.cpu.sp] | zx.memory[zx.cpu.sp + 1] << 8
+    is_missed = late_timing and not overrun_tstates and not late_board_takes_it
+    assert return_address == 0x8000 + len(assemble(code)) + is_missed
+
+
+@pytest.mark.parametrize(("joystick", "held"), [("kempston", 0x18), ("cursor", 0)])
+def test_the_tc2048s_kempston_port_is_built_in_and_decodes_a5_alone(joystick, held):
+    zx = blank("tc2048", joystick=joystick)
+    zx.joystick(1).set("up", "fire")
+    assert [read_port(zx, port) for port in (0x1F, 0x5F, 0x9F, 0xDF, 0xDE)] == [held] * 5
+    assert read_port(zx, 0x3F) == 0xFF
+    assert read_port(blank("48k"), 0xDF, at=0) == 0xFF

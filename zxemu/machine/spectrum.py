@@ -55,6 +55,7 @@ class SpectrumHardware(Hardware[Spectrum]):
         z.contends_without_mreq, z.snows = ula.contends_without_mreq, ula.snows
         z.floating_bus, z.paging, z.ay_ports = ula.floating_bus, spec.paging, spec.ay
         z.has_disk_controller, z.ram_k = spec.has_disk_controller, spec.ram_k
+        z.has_kempston_socket, z.idle_fe_bits = spec.has_kempston_socket, spec.idle_fe_bits
         self._fit_board(options.late_timing, options.issue2)
         self.insert_cartridge(Cartridge())
         self.reset()
@@ -64,13 +65,14 @@ class SpectrumHardware(Hardware[Spectrum]):
         z, ula = self.z, self._ula
         self.late_timing, self.issue2 = late_timing, issue2
         # A late board's INT is noticed a T-state sooner, which makes all that follows seem later.
+        z.has_late_timing = late_timing
         z.interrupt_tstates = ula.interrupt_tstates + late_timing
         z.first_paper_tstate = ula.first_paper_tstate + late_timing
         z.first_fetch_tstate = ula.first_fetch_tstate + late_timing
         delays = _delay_table(ula, int(late_timing))
         z.delays[: len(delays)] = delays
-        echoed_bits = _SPEAKER | (_MIC if issue2 else 0)
-        z.ear_echo_bits = 0 if self.spec.paging == Paging.AMSTRAD else echoed_bits
+        echoed_bits = _SPEAKER | (_MIC if issue2 and self.spec.has_issue2_board else 0)
+        z.ear_echo_bits = echoed_bits if self.spec.ear_echoes_speaker else 0
 
     @property
     def _pages(self) -> Array:
@@ -212,7 +214,7 @@ class SpectrumHardware(Hardware[Spectrum]):
         for number, data in snapshot.banks.items():
             self._bank(number)[:] = np.frombuffer(data, np.uint8)
         z.t, z.port_fe = snapshot.frame_tstates % z.frame_tstates, snapshot.port_fe & 0x1F
-        z.ay.selected = snapshot.ay_selected & 15
+        z.ay.selected = snapshot.ay_selected
         z.ay.registers[:] = np.frombuffer(snapshot.ay_registers, np.uint8) & AY_USED_BITS
         self.library.call("map_memory", z.pointer)
         self.forget_frames()

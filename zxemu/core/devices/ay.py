@@ -41,6 +41,12 @@ _NOISE_BITS = np.packbits(_noise_sequence(), bitorder="little")
 
 
 @inline
+def is_selected(ay: Ay) -> bool:
+    """The high four bits of an address are a chip select, which must be 0000."""
+    return ay.selected < 16
+
+
+@inline
 def register(ay: Ay, number: int) -> int:
     return widen(ay.registers[number & 15])
 

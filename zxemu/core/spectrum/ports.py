@@ -93,8 +93,7 @@ def _read_fe(z: Spectrum, port: int) -> int:
     if level != z.tape_level:
         z.tape_level = level
         log_event(z, TAPE_LEVEL, level)
-    sinclair_bits = 0xA0 | (_EAR if z.port_fe & z.ear_echo_bits else 0)
-    idle_bits = _EAR if _is_timex(z) else sinclair_bits
+    idle_bits = z.idle_fe_bits | (_EAR if z.port_fe & z.ear_echo_bits else 0)
     caller = peek(z, (z.sp + 1) & 0xFFFF) << 8 | peek(z, z.sp)
     is_regular_scan = not z.iff1 or caller == _REGULAR_SCAN_CALLER
     return scan_keys(z, port, is_regular_scan) | idle_bits ^ (_EAR if level else 0)
@@ -113,8 +112,8 @@ def _read_device(z: Spectrum, port: int) -> int:
     if z.has_disk_controller and port & 0xE002 == 0x2000:
         controller = z.disk_controller
         return read_disk_data(controller) if port & 0x1000 else disk_status(controller)
-    if z.has_kempston and not low & 0xE0:
-        return widen(z.sticks[0])
+    if (z.has_kempston and not low & 0xE0) or (z.has_kempston_socket and not low & 0x20):
+        return widen(z.sticks[0]) if z.has_kempston else 0
     return read_printer(z) if is_printer_port(z, port) else _UNANSWERED
 
 
@@ -143,6 +142,8 @@ def _timex_stick_pins(z: Spectrum, port: int) -> int:
 
 @inline
 def _read_ay(z: Spectrum, port_a_pins: int) -> int:
+    if not ay.is_selected(z.ay):
+        return _UNANSWERED
     number = z.ay.selected
     value = ay.register(z.ay, number)
     if number < ay.PORT_A:
@@ -161,8 +162,8 @@ def _write_ay(z: Spectrum, port: int, value: int) -> None:
     else:
         return
     if selects:
-        z.ay.selected = value & 15
-    elif writes:
+        z.ay.selected = value
+    elif writes and ay.is_selected(z.ay):
         ay.run_to_tick(z.ay, now(z) // ay.TICK_TSTATES)
         ay.write_register(z.ay, z.ay.selected, value)
         log_event(z, AY_REGISTER + z.ay.selected, value)

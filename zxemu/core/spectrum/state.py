@@ -79,6 +79,7 @@ class Spectrum(Computer):
     line_tstates: int
     frame_tstates: int
     interrupt_tstates: int
+    has_late_timing: int
     first_paper_tstate: int
     first_fetch_tstate: int
     top_border_lines: int
@@ -91,8 +92,10 @@ class Spectrum(Computer):
     ay_ports: int
     has_disk_controller: int
     has_kempston: int
+    has_kempston_socket: int  # built in, so its port answers even with no stick in it
     has_timex_sticks: int
     ram_k: int
+    idle_fe_bits: int
     ear_echo_bits: int  # the bits of port FE that hold the EAR input high
 
     port_fe: int

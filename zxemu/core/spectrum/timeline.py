@@ -8,7 +8,8 @@ from zxemu.core.spectrum.log import start_next_log
 from zxemu.core.spectrum.memory import slot_of
 from zxemu.core.spectrum.paging import update_fetch_hazards
 from zxemu.core.spectrum.state import Spectrum
-from zxemu.core.z80.execution import run_instructions
+from zxemu.core.z80.clock import now
+from zxemu.core.z80.execution import LONGEST_INSTRUCTION_TSTATES, run_instructions
 from zxemu.core.z80.interrupts import (
     accepts_int,
     accepts_nmi,
@@ -29,8 +30,11 @@ def advance(z: Spectrum, until: int) -> None:
     if (int_line and z.iff1) or z.nmi_pending:
         z.limit = z.t + 1
     else:
-        z.limit = max(min(until - z.epoch, z.frame_tstates), z.t + 1)
+        # A late board ends its frame an instruction at a time, to see how the last one ends.
+        stepped_tstates = LONGEST_INSTRUCTION_TSTATES if z.has_late_timing else 0
+        z.limit = max(min(until - z.epoch, z.frame_tstates - stepped_tstates), z.t + 1)
 
+    start_tstate, start_refresh = z.t, z.refresh
     if accepts_nmi(z):
         respond_to_nmi(z)
     elif int_line and accepts_int(z):
@@ -41,6 +45,13 @@ def advance(z: Spectrum, until: int) -> None:
         stay_halted(z)
     else:
         skip_halted_time(z)
+
+    # A late board's INT falls on the very clock edge at which the CPU samples it. Real machines
+    # catch it there only if that edge begins the fourth T of an opcode fetch.
+    if z.has_late_timing and z.t == z.frame_tstates:
+        only_fetched = z.t - start_tstate == 4 * (z.refresh - start_refresh)
+        if not only_fetched:
+            z.int_refused_at = now(z)
 
     if z.t >= z.frame_tstates:
         _end_frame(z)

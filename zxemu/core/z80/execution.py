@@ -13,6 +13,7 @@ from zxemu.core.z80.unprefixed import execute_unprefixed
 # Memory full of prefixes is one endless instruction. It is cut into pieces so that time still
 # passes; no interrupt can come between them.
 _LONGEST_PREFIX_CHAIN = 64
+LONGEST_INSTRUCTION_TSTATES = 4 * _LONGEST_PREFIX_CHAIN + 23  # without contention
 
 
 @inline
