@@ -54,6 +54,8 @@ def inputs(monkeypatch, folder):
         "run --headless listing --screenshot listing",
         "run --headless --rom rom --screenshot rom",
         "run a.tap --frames 1 --save a.tap",
+        "build answer.bas --code a.tap@32768 -o a.tap",
+        "build answer.bas --rem a.tap@1 -o hard.tap",
         "convert a.wav ./a.wav",
         "debug a.tap -c save\ta.tap",
         "test a.zx.toml --junit a.zx.toml",

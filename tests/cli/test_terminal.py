@@ -51,6 +51,7 @@ def test_errors_from_the_library_are_harmless_too():
     "arguments",
     [
         "list bad.zip",
+        "list titled.bas --exact",
         "build bad.bas -o a.tap",
         "info named.tap",
         "info a b" + STEERING,
@@ -68,6 +69,7 @@ def test_nothing_steers_the_terminal(arguments):
         with zipfile.ZipFile(name, "w") as archive:
             archive.writestr(STEERING + member, data)
     Path("bad.bas").write_text(f'10 PRINT 1\n#{STEERING}\n20 PRINT "\\{{{STEERING}}}"\n')
+    Path("titled.bas").write_text("#program \x1b]0;x\x07\n10 PRINT 1\n")
     tape = Tape(spectrum_file(Kind.CODE, STEERING, b"a", 0))
     Path("named.tap").write_bytes(encode(tape, "named.tap"))
     Path("a.zx.toml").write_text('name = "\\u001b]0;x\\u0007"\nsteps = [{ wait_frames = 1 }]')

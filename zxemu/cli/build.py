@@ -7,12 +7,13 @@ import click
 
 from zxemu.basic import listing_model
 from zxemu.errors import FormatError, UsageError
-from zxemu.files import read_file, write_file
+from zxemu.files import check_is_no_input, read_file, write_file
 from zxemu.formats.content import Listing
 from zxemu.formats.tape import programs
 from zxemu.formats.writing import encode
 from zxemu.machine.building import MachineCode, listing_to_tape, remark_address
 from zxemu.models import find_model
+from zxemu.terminal import harmless
 
 _SUFFIX_MODELS = {".o": "zx80", ".80": "zx80", ".p": "zx81", ".81": "zx81", ".p81": "zx81"}
 
@@ -47,19 +48,21 @@ def command(
     model = model or _SUFFIX_MODELS.get(Path(output).suffix.lower())
     machine = find_model(model or listing_model(source.data, listing))
     remarks = [_machine_code(argument, default_place=1) for argument in rem]
+    code_files = [_machine_code(argument) for argument in code]
+    check_is_no_input(output, [each.name for each in (*code_files, *remarks)])
     tape = listing_to_tape(
         source,
         machine,
         autostart=autostart,
         ram_k=ram,
         title=name,
-        code=[_machine_code(argument) for argument in code],
+        code=code_files,
         remarks=remarks,
     )
     write_file(output, encode(tape, output))
     for remark in remarks:
         address = remark_address(programs(tape)[0].program, remark.place, machine)
-        click.echo(f"{remark.name} is in line {remark.place}, at address {address}.")
+        click.echo(f"{harmless(remark.name)} is in line {remark.place}, at address {address}.")
 
 
 def _machine_code(argument: str, default_place: int | None = None) -> MachineCode:

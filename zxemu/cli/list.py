@@ -17,6 +17,7 @@ from zxemu.formats.tape import Program, Tape, programs
 from zxemu.formats.text import escaped
 from zxemu.media import find_program
 from zxemu.models import MODELS, find_model
+from zxemu.terminal import harmless, say
 
 _CONTEST_LINES = 10
 _BASIC_BANKS = (5, 2, 0)
@@ -53,10 +54,10 @@ def command(
         if len(found) > 1 or (exact and not count and entry.saved.name):
             text += f"#program {escaped(entry.saved.name)}".rstrip() + "\n"
         text += _counts(entry) if count else _listing(entry, exact)
-    click.echo(text.encode(), nl=False)  # as UTF-8, whatever the console's code page
+    click.echo(harmless(text).encode(), nl=False)  # as UTF-8, whatever the console's code page
     faults = [fault for entry in found for fault in _contest_faults(entry, limit)] if limit else []
     for fault in faults:
-        click.echo(f"zxemu: {file}: {fault}", err=True)
+        say(f"{file}: {fault}")
     if faults:
         raise SystemExit(1)
 
