@@ -9,7 +9,7 @@ from typing import NoReturn
 from zxemu.errors import FormatError, UsageError, ZxWarning
 from zxemu.files import FilePath, read_file
 from zxemu.formats.text import decoded
-from zxemu.machine.arguments import whole_number
+from zxemu.machine.arguments import file_name, whole_number
 
 Address = int | str
 
@@ -42,7 +42,7 @@ class Symbols(UserDict[str, int]):
 
     def load(self, file: FilePath) -> None:
         """Add the symbols in a file from pasmo, or from sjasmplus's --sym or --exp."""
-        data = read_file(file)
+        data = read_file(file_name(file))
         text = decoded(data)
         if text is None:  # perhaps only a comment is in some other code page
             text = data.decode("utf-8-sig", errors="replace")
