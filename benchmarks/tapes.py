@@ -4,10 +4,10 @@ import random
 import time
 import tracemalloc
 
-from zxemu.formats.blocks import TAPE_HZ
-from zxemu.formats.playback import Position, next_pulses
 from zxemu.formats.reading import parse
-from zxemu.formats.tape import Kind, Tape, spectrum_file
+from zxemu.formats.tape.blocks import TAPE_HZ
+from zxemu.formats.tape.contents import Kind, Tape, spectrum_file
+from zxemu.formats.tape.playing.playback import Position, next_pulses
 from zxemu.formats.writing import encode
 
 

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import zxemu
-from zxemu.core import cache, native
+from zxemu.core.build import cache, native
 
 
 @pytest.fixture
@@ -81,9 +81,9 @@ def test_a_cached_launch_does_not_import_numba():
 
 
 def test_what_the_compiler_prints_is_not_taken_for_code(monkeypatch, tmp_path):
-    (tmp_path / "zxemu" / "core").mkdir(parents=True)
+    (tmp_path / "zxemu" / "core" / "build").mkdir(parents=True)
     (tmp_path / "zxemu" / "__init__.py").write_text("print('a greeting')")
-    compiler = tmp_path / "zxemu" / "core" / "compiler.py"
+    compiler = tmp_path / "zxemu" / "core" / "build" / "compiler.py"
     compiler.write_text("import sys, pathlib; pathlib.Path(sys.argv[3]).write_bytes(b'code')")
     monkeypatch.syspath_prepend(tmp_path)
     assert cache._compile("spectrum", "plain") == b"code"

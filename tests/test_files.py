@@ -10,7 +10,7 @@ import pytest
 from zxemu.errors import ZxError
 from zxemu.files import write_file, write_new_file
 from zxemu.locks import taking_turns
-from zxemu.player.save_folder import SaveFolder
+from zxemu.player.session.save_folder import SaveFolder
 
 STALLED_WRITER = """
 import os, sys

@@ -7,7 +7,7 @@ import pytest
 from tests.basic.helpers import zxemu
 from tests.outside import media, program
 from zxemu.formats.reading import read
-from zxemu.formats.tape import Header, programs, rom_blocks
+from zxemu.formats.tape.contents import Header, programs, rom_blocks
 
 HELLO = '10 PRINT "HELLO"\n20 STOP\n'
 

@@ -8,7 +8,7 @@ from tests.basic.helpers import program_of, zxemu
 from tests.outside import MEDIA, media
 from zxemu.basic import DIALECTS, Line, list_program, read_variables
 from zxemu.formats.reading import read
-from zxemu.formats.tape import programs
+from zxemu.formats.tape.contents import programs
 
 SUFFIXES = {".tap": ".tap", ".tzx": ".tap", ".o": ".o", ".p": ".p"}
 TAPES = sorted(

@@ -9,7 +9,7 @@ from tests.basic.helpers import machine, program_of, zxemu
 from tests.outside import media
 from zxemu import Machine
 from zxemu.errors import BasicError, FormatError, Timeout
-from zxemu.machine.basic import stored_program
+from zxemu.firmware.basic import stored_program
 from zxemu.models import MODELS
 
 every_model = pytest.mark.parametrize("model", MODELS)

@@ -8,7 +8,7 @@ from tests.basic.helpers import machine, program_of, relisted, zxemu
 from zxemu.basic import DIALECTS
 from zxemu.basic.listing import parse_programs
 from zxemu.errors import FormatError, ZxWarning
-from zxemu.machine.symbols import Symbols
+from zxemu.symbols import Symbols
 
 pytestmark = pytest.mark.filterwarnings("error::zxemu.errors.ZxWarning")
 

@@ -9,7 +9,7 @@ from tests.outside import media
 from zxemu.basic import DIALECTS, split_lines
 from zxemu.basic.keyboards import KEYBOARDS
 from zxemu.basic.lines import without_hidden_numbers
-from zxemu.machine.basic import stored_program
+from zxemu.firmware.basic import stored_program
 from zxemu.models import MODELS
 
 NUMBERS = "10 PRINT 0;.5;1.0;65535;65536;3.14159265;1E9;2.5E-7;007\n"

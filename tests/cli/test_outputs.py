@@ -11,7 +11,7 @@ import pytest
 from tests.basic.helpers import zxemu as command
 from tests.cli.test_run import headless
 from zxemu.formats.reading import read
-from zxemu.formats.tape import Header
+from zxemu.formats.tape.contents import Header
 from zxemu.media import load_roms
 from zxemu.models import MODELS
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from zxemu.core.cache import cache_folder
+from zxemu.core.build.cache import cache_folder
 
 COMMAND = [sys.executable, "-m", "zxemu"]
 ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}

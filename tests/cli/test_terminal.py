@@ -9,7 +9,7 @@ import pytest
 
 import zxemu
 from tests.cli.test_process import COMMAND, posix_only
-from zxemu.formats.tape import Kind, Tape, spectrum_file
+from zxemu.formats.tape.contents import Kind, Tape, spectrum_file
 from zxemu.formats.writing import encode
 from zxemu.media import load_roms
 from zxemu.models import MODELS

@@ -1,7 +1,7 @@
 """A bare CPU that logs its bus cycles."""
 
 from zxemu import Z80
-from zxemu.core.native import library
+from zxemu.core.build.native import library
 from zxemu.core.z80.state import BUS_LOG_CYCLES, Cycle
 
 

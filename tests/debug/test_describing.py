@@ -5,7 +5,7 @@ import random
 import pytest
 
 from zxemu.basic.areas import AREAS
-from zxemu.debug.prompt import Prompt
+from zxemu.frontends.prompt import Prompt
 from zxemu.models import MODELS
 from zxemu.testing.artefacts import failure_report
 

@@ -20,7 +20,7 @@ STORED_TAPE = len(NAMES)
 def seeds():
     """Small valid files, each behind a byte that chooses its name."""
     from tests.formats import samples
-    from zxemu.formats.tape import DataBlock, Tape
+    from zxemu.formats.tape.contents import DataBlock, Tape
     from zxemu.formats.writing import encode, tape_to_bytes
 
     every = samples.opened(samples.every_tzx_block())
@@ -70,9 +70,9 @@ def check(case):
     from tests.formats.samples import quietly
     from zxemu.errors import FormatError
     from zxemu.formats.reading import Listing, parse
-    from zxemu.formats.tape import Tape
+    from zxemu.formats.tape.contents import Tape
     from zxemu.formats.writing import tape_from_bytes
-    from zxemu.machine.choosing import choose_model
+    from zxemu.launch.choosing import choose_model
 
     choice, data = sum(case[:1]) % (STORED_TAPE + 1), case[1:]
     with quietly(), suppress(FormatError):
@@ -91,8 +91,8 @@ def check(case):
 def check_tape(tape):
     from tests.formats.samples import windows
     from zxemu import basic
-    from zxemu.formats.playback import next_rom_block, progress
-    from zxemu.formats.tape import programs
+    from zxemu.formats.tape.contents import programs
+    from zxemu.formats.tape.playing.playback import next_rom_block, progress
     from zxemu.formats.writing import tape_from_bytes, tape_to_bytes
 
     assert all(block.description.isprintable() for block in tape.blocks)

@@ -9,7 +9,7 @@ from tests.formats import samples
 from tests.formats.test_recordings import worn
 from tests.outside import media
 from zxemu.formats.reading import read
-from zxemu.formats.tape import programs
+from zxemu.formats.tape.contents import programs
 from zxemu.formats.writing import encode
 
 CODE = random.Random(0).randbytes(300)

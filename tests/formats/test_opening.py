@@ -16,12 +16,12 @@ from tests.formats.samples import jump, loop, opened, quietly, sized, tone, tzx,
 from tests.outside import REPOSITORY, media
 from zxemu.cli import main
 from zxemu.errors import FormatError
-from zxemu.formats.playback import Position, next_pulses, next_rom_block
 from zxemu.formats.reading import parse, read
-from zxemu.formats.steering import Jump
-from zxemu.formats.tape import Tape
+from zxemu.formats.tape.contents import Tape
+from zxemu.formats.tape.playing.playback import Position, next_pulses, next_rom_block
+from zxemu.formats.tape.steering import Jump
 from zxemu.formats.writing import encode
-from zxemu.machine.choosing import choose_model
+from zxemu.launch.choosing import choose_model
 
 TAP = samples.program_tap()
 MIB = 1 << 20
@@ -139,7 +139,7 @@ def test_a_bad_file_is_named_with_its_cause(data, name, cause):
 
 
 def test_a_deck_wound_into_an_endless_silence_reaches_the_end(monkeypatch):
-    monkeypatch.setattr("zxemu.formats.playback._MAX_SILENT_BLOCKS", 1000)
+    monkeypatch.setattr("zxemu.formats.tape.playing.playback._MAX_SILENT_BLOCKS", 1000)
     assert next_pulses(Tape([Jump(0)]), Position()) is None
     assert next_rom_block(Tape([Jump(0)]), Position()) is None
 
@@ -214,7 +214,7 @@ def test_playing_needs_no_more_memory_for_a_longer_block():
 def test_opening_a_tap_imports_no_heavy_library():
     script = f"import sys, zxemu.formats.reading as r; r.parse({TAP!r}, ''); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], cwd=REPOSITORY, text=True)
-    assert not {"numpy", "numba", "zipfile", "zxemu.formats.tzx"} & set(modules.split())
+    assert not {"numpy", "numba", "zipfile", "zxemu.formats.tape.files.tzx"} & set(modules.split())
 
 
 def line(statement):

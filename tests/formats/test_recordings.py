@@ -11,9 +11,9 @@ from tests.formats import samples
 from tests.formats.samples import opened, rom_data, sound_of, wav
 from tests.outside import media
 from zxemu.errors import FormatError, ZxWarning
-from zxemu.formats.playback import Position, next_rom_block
 from zxemu.formats.reading import read
-from zxemu.formats.tape import programs
+from zxemu.formats.tape.contents import programs
+from zxemu.formats.tape.playing.playback import Position, next_rom_block
 from zxemu.formats.writing import encode
 
 BLOCKS = samples.saved(3, b"code", bytes(range(256)) + b"\xff" * 80, 32768, 0)

@@ -14,7 +14,7 @@ from tests.formats.samples import SPECTRUMS, converted, opened, quietly, sized, 
 from tests.outside import media, program
 from zxemu.errors import FormatError, ZxWarning
 from zxemu.formats.reading import ScreenDump, read
-from zxemu.formats.snapshot import Cartridge, Chunk
+from zxemu.formats.snapshot.contents import Cartridge, Chunk
 from zxemu.formats.writing import encode, tape_from_bytes
 
 STORED = Path(__file__).parent / "stored"

@@ -10,7 +10,15 @@ from tests.formats.samples import BASIC, converted, opened, quietly, rom_data, s
 from tests.outside import program
 from zxemu.errors import FormatError, ZxError, ZxWarning
 from zxemu.formats.reading import read
-from zxemu.formats.tape import DataBlock, Header, Kind, Program, Tape, programs, spectrum_file
+from zxemu.formats.tape.contents import (
+    DataBlock,
+    Header,
+    Kind,
+    Program,
+    Tape,
+    programs,
+    spectrum_file,
+)
 from zxemu.formats.writing import append_blocks, encode, tape_from_bytes, tape_to_bytes
 
 BLOCKS = samples.saved(0, b"hello", BASIC, 10, len(BASIC))

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 import zxemu
 from tests.assembling import start
 from tests.blank import blank
-from zxemu.formats.tape import Kind, Tape, spectrum_file
+from zxemu.formats.tape.contents import Kind, Tape, spectrum_file
 from zxemu.formats.writing import encode
-from zxemu.machine import snapshots
+from zxemu.launch import snapshots
 from zxemu.models import MODELS
 
 every_model = pytest.mark.parametrize("model", MODELS)

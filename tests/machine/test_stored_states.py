@@ -12,7 +12,7 @@ import pytest
 from tests.assembling import read_port
 from tests.blank import blank
 from zxemu.formats.reading import read
-from zxemu.machine import snapshots
+from zxemu.launch import snapshots
 
 FILES = sorted((Path(__file__).parent / "stored").iterdir())
 EDGES = 3223 + 2 + 16 * 22

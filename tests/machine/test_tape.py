@@ -6,11 +6,11 @@ import pytest
 
 import zxemu
 from tests.assembling import assemble, start
-from zxemu.formats.blocks import DataBlock
-from zxemu.formats.header import with_flag_and_checksum
 from zxemu.formats.reading import read
-from zxemu.formats.steering import Stop
-from zxemu.formats.tape import Kind, Tape, spectrum_file
+from zxemu.formats.tape.blocks import DataBlock
+from zxemu.formats.tape.contents import Kind, Tape, spectrum_file
+from zxemu.formats.tape.header import with_flag_and_checksum
+from zxemu.formats.tape.steering import Stop
 from zxemu.formats.writing import encode
 from zxemu.models import MODELS
 

@@ -9,8 +9,8 @@ from PIL import Image
 import zxemu
 from tests.player.puppet import booted
 from zxemu.player import play
-from zxemu.player.loading import is_loading
-from zxemu.player.menus import other_sides
+from zxemu.player.menus.lists import other_sides
+from zxemu.player.session.loading import is_loading
 from zxemu.player.settings import load_settings
 
 SHIFT = pygame.KMOD_LSHIFT

@@ -1,4 +1,4 @@
-from zxemu.player.history import History
+from zxemu.player.session.history import History
 
 
 def lived_through(seconds):

@@ -2,7 +2,7 @@ import numpy as np
 import pygame
 import pytest
 
-from zxemu.player.picture import draw_picture
+from zxemu.player.output.picture import draw_picture
 from zxemu.player.settings import Settings
 
 PALETTE = np.array([(0, 0, 200), (200, 200, 200), (200, 0, 0)], np.uint8)

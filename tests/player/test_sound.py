@@ -4,8 +4,8 @@ import numpy as np
 import pygame
 import pytest
 
-from zxemu.player import pacing, sound
 from zxemu.player.messages import Messages
+from zxemu.player.output import pacing, sound
 
 RATE = 44100
 FRAME_SECONDS = 69888 / 3_500_000

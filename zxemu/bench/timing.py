@@ -13,7 +13,7 @@ from pathlib import Path
 
 from zxemu import Z80, Machine, ZxError
 from zxemu.bench.workloads import FRAME_TSTATES, Workload
-from zxemu.machine.cpu import REGISTER_NAMES
+from zxemu.board.registers import REGISTER_NAMES
 
 _BARE_CLOCK_HZ = 3_500_000  # what "real time" means for a CPU on its own
 

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 import zxemu
 from zxemu import Z80, Machine
-from zxemu.formats.tape import Kind, Tape, spectrum_file
-from zxemu.machine.cpu import REGISTER_NAMES
+from zxemu.board.registers import REGISTER_NAMES
+from zxemu.formats.tape.contents import Kind, Tape, spectrum_file
 
 BASIC_LOOP = "10 FOR i=1 TO 500: LET x=SIN i*SQR i+LN i: NEXT i"
 FRAME_TSTATES = 69_888

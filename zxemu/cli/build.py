@@ -9,9 +9,9 @@ from zxemu.basic import listing_model
 from zxemu.errors import FormatError, UsageError
 from zxemu.files import check_is_no_input, read_file, write_file
 from zxemu.formats.content import Listing
-from zxemu.formats.tape import programs
+from zxemu.formats.tape.contents import programs
 from zxemu.formats.writing import encode
-from zxemu.machine.building import MachineCode, listing_to_tape, remark_address
+from zxemu.launch.building import MachineCode, listing_to_tape, remark_address
 from zxemu.models import find_model
 from zxemu.terminal import harmless
 

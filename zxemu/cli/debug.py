@@ -54,7 +54,7 @@ def command(
 
 
 def _converse(zx: "Machine", commands: tuple[str, ...]) -> int:
-    from zxemu.debug.prompt import Prompt
+    from zxemu.frontends.prompt import Prompt
 
     prompt, is_interactive = Prompt(zx), sys.stdin.isatty()
     if is_interactive:

@@ -7,14 +7,14 @@ from typing import Any
 
 import click
 
-from zxemu.formats.blocks import TAPE_HZ
 from zxemu.formats.reading import Listing, Opened, ScreenDump, read
-from zxemu.formats.rom_blocks import rom_block_at
-from zxemu.formats.snapshot import Cartridge, Snapshot
-from zxemu.formats.steering import route
-from zxemu.formats.tape import DataBlock, Header, Tape, Zx8xBlock
+from zxemu.formats.snapshot.contents import Cartridge, Snapshot
+from zxemu.formats.tape.blocks import TAPE_HZ
+from zxemu.formats.tape.contents import DataBlock, Header, Tape, Zx8xBlock
+from zxemu.formats.tape.rom_blocks import rom_block_at
+from zxemu.formats.tape.steering import route
 from zxemu.formats.text import printable
-from zxemu.machine.choosing import choose_model
+from zxemu.launch.choosing import choose_model
 from zxemu.models import MODELS, AyPorts, Paging
 from zxemu.terminal import harmless
 

@@ -12,8 +12,8 @@ from zxemu.basic.listing import parse_programs
 from zxemu.errors import FormatError, UsageError
 from zxemu.formats.content import Listing
 from zxemu.formats.reading import read
-from zxemu.formats.snapshot import Snapshot
-from zxemu.formats.tape import Program, Tape, programs
+from zxemu.formats.snapshot.contents import Snapshot
+from zxemu.formats.tape.contents import Program, Tape, programs
 from zxemu.formats.text import escaped
 from zxemu.media import find_program
 from zxemu.models import MODELS, find_model

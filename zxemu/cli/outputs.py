@@ -45,7 +45,7 @@ def check_are_distinct(outputs: Mapping[str, FilePath]) -> None:
 
 def is_snapshot(file: FilePath) -> bool:
     """Whether it holds a snapshot and nothing else, so that a later one may take its place."""
-    from zxemu.formats.snapshot import Snapshot
+    from zxemu.formats.snapshot.contents import Snapshot
 
     opened = _peek(file)
     return bool(opened and isinstance(opened.content, Snapshot) and not opened.notes)

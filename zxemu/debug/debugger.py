@@ -3,19 +3,19 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from zxemu.arguments import one_of, seconds_as_tstates, whole_number
+from zxemu.board import running as runner
 from zxemu.core.probe.state import LINE_NUMBERS, NO_STACK, Activity, Mark
 from zxemu.debug.breakpoints import Break, Breakpoint, Condition, Space, Target
-from zxemu.debug.describing import instruction_at
 from zxemu.debug.disassembly import Instruction
 from zxemu.debug.host_port import HostPort
 from zxemu.debug.monitor import Done, Monitor
 from zxemu.debug.profile import Profile
 from zxemu.debug.trace import Trace
 from zxemu.errors import UsageError
-from zxemu.machine import runner
-from zxemu.machine.arguments import one_of, seconds_as_tstates, whole_number
-from zxemu.machine.symbols import Address
+from zxemu.machine.describing import instruction_at
 from zxemu.machine.waiting import timeout_error
+from zxemu.symbols import Address
 
 if TYPE_CHECKING:
     from zxemu.machine.machine import Machine

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from zxemu.arguments import some_bytes, whole_number
 from zxemu.errors import UsageError
-from zxemu.machine.arguments import some_bytes, whole_number
 
 LONGEST_INSTRUCTION_BYTES = 4
 

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from zxemu.basic.areas import AREAS
-from zxemu.core.devices.state import Stop
-from zxemu.core.native import library
+from zxemu.board import running as runner
+from zxemu.core.build.native import library
+from zxemu.core.chips.state import Stop
 from zxemu.core.probe.state import NO_STACK, Call, Event, Mark, Probe
 from zxemu.core.z80.state import BUS_LOG_CYCLES, NEVER, Cycle
 from zxemu.debug.breakpoints import Break, Breakpoint, Space
@@ -16,8 +17,7 @@ from zxemu.debug.history import History
 from zxemu.debug.host_port import PORT_MASK, PRINT_PORT, HostPort
 from zxemu.debug.profile import Profile
 from zxemu.debug.trace import Trace
-from zxemu.machine import runner
-from zxemu.machine.basic_editor import Landmark
+from zxemu.firmware.editor import Landmark
 
 if TYPE_CHECKING:
     from zxemu.machine.machine import Machine

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from typing import TYPE_CHECKING, NamedTuple, Self
 
+from zxemu.arguments import file_name, one_of, whole_number
 from zxemu.core.records import Array
 from zxemu.debug import coverage
-from zxemu.debug.describing import instruction_at, program_lines
 from zxemu.debug.disassembly import Instruction, disassemble
 from zxemu.files import FilePath
-from zxemu.machine.arguments import file_name, one_of, whole_number
-from zxemu.machine.symbols import Address
+from zxemu.machine.describing import instruction_at, program_lines
+from zxemu.symbols import Address
 
 if TYPE_CHECKING:
     from zxemu.debug.monitor import Monitor

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from zxemu.formats.snapshot import Cartridge, Snapshot
-from zxemu.formats.tape import Tape
+from zxemu.formats.snapshot.contents import Cartridge, Snapshot
+from zxemu.formats.tape.contents import Tape
 
 SCREEN_BYTES = 6912
 # A Timex adds hi-colour screens, and hi-res ones that end with the value of port FF.

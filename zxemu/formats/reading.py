@@ -9,7 +9,7 @@ from zxemu.files import MAX_FILE_BYTES, FilePath, read_file
 from zxemu.formats.content import Content, Listing, ScreenDump
 from zxemu.formats.faults import concerning, fault
 from zxemu.formats.recognising import recognise
-from zxemu.formats.tape import Tape
+from zxemu.formats.tape.contents import Tape
 
 __all__ = ["Content", "Listing", "Opened", "ScreenDump", "parse", "read"]
 

@@ -6,10 +6,10 @@ from importlib import import_module
 from pathlib import PurePath
 from typing import NamedTuple
 
-from zxemu.formats import zx8x
 from zxemu.formats.content import SCREEN_BYTES, SCREEN_SIZES, Content, Listing, ScreenDump
 from zxemu.formats.faults import fault
-from zxemu.formats.tape import Tape
+from zxemu.formats.tape import zx8x
+from zxemu.formats.tape.contents import Tape
 from zxemu.formats.text import decoded, zx81_codes, zx81_tape_name
 
 _DISKS = "is a disk image, and zxemu has no disk drives. Use a tape or snapshot of the program."
@@ -38,16 +38,18 @@ class Format(NamedTuple):
 
 def _format(name: str, *suffixes: str, signature: bytes = b"") -> Format:
     """A format whose module, imported when first needed, has `read_NAME` and perhaps `is_NAME`."""
+    folder = "tape.files" if name in ("tzx", "pzx", "csw", "wav", "tap") else "snapshot"
+    module = f"zxemu.formats.{folder}.{name}"
 
     def matches(data: bytes) -> bool:
         if signature:
             return data.startswith(signature)
-        return bool(getattr(import_module(f"zxemu.formats.{name}"), f"is_{name}")(data))
+        return bool(getattr(import_module(module), f"is_{name}")(data))
 
     def read(data: bytes, _: str) -> Content:
         if not data.startswith(signature):
             raise fault(f"is not a .{name} file: it does not start as one, nor as anything else.")
-        content: Content = getattr(import_module(f"zxemu.formats.{name}"), f"read_{name}")(data)
+        content: Content = getattr(import_module(module), f"read_{name}")(data)
         return content
 
     return Format(name, (f".{name}", *suffixes), matches, read)

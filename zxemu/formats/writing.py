@@ -7,13 +7,13 @@ from zxemu.errors import UsageError
 from zxemu.files import FilePath, read_file, write_file
 from zxemu.formats.content import SCREEN_BYTES, Content, ScreenDump
 from zxemu.formats.faults import concerning, fault, warn
-from zxemu.formats.memory import check_banks, is_sounding
 from zxemu.formats.recognising import format_named, recognise
-from zxemu.formats.rom_blocks import is_silence, rom_block_at
-from zxemu.formats.snapshot import Cartridge, Snapshot
-from zxemu.formats.steering import Stop, route
-from zxemu.formats.tap import write_tap
-from zxemu.formats.tape import Block, DataBlock, Kind, Tape, Zx8xBlock, spectrum_file
+from zxemu.formats.snapshot.contents import Cartridge, Snapshot
+from zxemu.formats.snapshot.memory import check_banks, is_sounding
+from zxemu.formats.tape.contents import Block, DataBlock, Kind, Tape, Zx8xBlock, spectrum_file
+from zxemu.formats.tape.files.tap import write_tap
+from zxemu.formats.tape.rom_blocks import is_silence, rom_block_at
+from zxemu.formats.tape.steering import Stop, route
 from zxemu.formats.text import count_of
 from zxemu.models import MODELS, AyPorts, Paging
 
@@ -68,11 +68,11 @@ def append_blocks(file: FilePath, blocks: Iterable[Block]) -> None:
                 f"is really a {found.name} file, so nothing was added. Choose another name."
             )
         if named.name == "tap":
-            from zxemu.formats.tap import whole_part_of_tap
+            from zxemu.formats.tape.files.tap import whole_part_of_tap
 
             data = whole_part_of_tap(old) + _encode_tape(Tape(blocks), "tap")
         else:
-            from zxemu.formats.tzx_writing import extend_tzx
+            from zxemu.formats.tape.files.tzx_writing import extend_tzx
 
             data = extend_tzx(old, Tape(blocks))
     write_file(file, data)
@@ -80,13 +80,13 @@ def append_blocks(file: FilePath, blocks: Iterable[Block]) -> None:
 
 def tape_to_bytes(tape: Tape) -> bytes:
     """The tape exactly, block for block, in a form that every later version reads."""
-    from zxemu.formats.stored_tape import write_stored_tape
+    from zxemu.formats.tape.files.stored_tape import write_stored_tape
 
     return write_stored_tape(tape)
 
 
 def tape_from_bytes(data: bytes) -> Tape:
-    from zxemu.formats.stored_tape import read_stored_tape
+    from zxemu.formats.tape.files.stored_tape import read_stored_tape
 
     with concerning("the tape in the saved state"):
         return read_stored_tape(data)
@@ -99,19 +99,19 @@ def _wrong_extension(what: str, suffixes: Iterable[str]) -> Exception:
 def _encode_tape(tape: Tape, kind: str) -> bytes:
     match kind:
         case "tzx":
-            from zxemu.formats.tzx_writing import write_tzx
+            from zxemu.formats.tape.files.tzx_writing import write_tzx
 
             return write_tzx(tape)
         case "pzx":
-            from zxemu.formats.pzx_writing import write_pzx
+            from zxemu.formats.tape.files.pzx_writing import write_pzx
 
             return write_pzx(tape)
         case "csw":
-            from zxemu.formats.csw import write_csw
+            from zxemu.formats.tape.files.csw import write_csw
 
             return write_csw(tape)
         case "wav":
-            from zxemu.formats.wav import write_wav
+            from zxemu.formats.tape.files.wav import write_wav
 
             return write_wav(tape)
         case "tap":
@@ -163,17 +163,17 @@ def _encode_zx8x(tape: Tape, kind: str) -> bytes:
 def _encode_snapshot(snapshot: Snapshot, kind: str, z80_version: int) -> bytes:
     check_banks(snapshot)
     if kind == "zxstate":
-        from zxemu.formats.zxstate import write_zxstate
+        from zxemu.formats.snapshot.zxstate import write_zxstate
 
         return write_zxstate(snapshot)
     if MODELS[snapshot.model].family == "zx8x":
         raise fault(f".{kind} cannot hold a {snapshot.model.upper()}. Write a .zxstate instead.")
     if kind == "szx":
-        from zxemu.formats.szx import write_szx
+        from zxemu.formats.snapshot.szx import write_szx
 
         return write_szx(snapshot)
-    from zxemu.formats.sna import write_sna
-    from zxemu.formats.z80 import write_z80
+    from zxemu.formats.snapshot.sna import write_sna
+    from zxemu.formats.snapshot.z80 import write_z80
 
     data = write_sna(snapshot) if kind == "sna" else write_z80(snapshot, z80_version)
     _warn_of_lost_hardware(snapshot, kind, z80_version)

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from zxemu.core.bare.state import BareCpu
-from zxemu.core.native import library
-from zxemu.machine.arguments import whole_number
-from zxemu.machine.cpu import Registers, capture_registers, restore_registers
-from zxemu.machine.hardware import LONGEST_CALL_TSTATES
+from zxemu.arguments import whole_number
+from zxemu.board.board import LONGEST_CALL_TSTATES
+from zxemu.board.registers import Registers, capture_registers, restore_registers
+from zxemu.core.build.native import library
+from zxemu.core.systems.bare.state import BareCpu
 from zxemu.machine.memory import Bytes
 
 _PICKLED_FIELDS = ("int_line", "int_vector", "nmi_pending", "nmi_refused_at", "iff2_copied_at")

@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from zxemu.arguments import seconds_as_tstates
 from zxemu.basic.dialects import DIALECTS
+from zxemu.board import running as runner
+from zxemu.board.registers import is_register
 from zxemu.core.probe.state import TRAIL_STEPS, Call
 from zxemu.errors import Crash, UsageError
-from zxemu.machine import runner
-from zxemu.machine.arguments import seconds_as_tstates
-from zxemu.machine.basic_editor import Landmark
-from zxemu.machine.cpu import is_register
+from zxemu.firmware.editor import Landmark
 from zxemu.machine.waiting import timeout_error
 
 if TYPE_CHECKING:
@@ -112,7 +112,7 @@ class _Routine:
         return stack, self._zx._hardware.read_word(stack) if is_callers else 0
 
     def _last_instructions(self) -> str:
-        from zxemu.debug.describing import instruction_at
+        from zxemu.machine.describing import instruction_at
 
         zx, count = self._zx, self._call.step_count
         steps = range(max(count - TRAIL_STEPS, 0), count)

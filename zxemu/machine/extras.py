@@ -11,16 +11,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from zxemu.core.devices.state import DECK_PULSES, PAPER_ROWS
-from zxemu.core.spectrum.state import KEPT_FRAMES, LOG_EVENTS
+from zxemu.board.zx8x import Zx8xHardware
+from zxemu.core.chips.state import DECK_PULSES, PAPER_ROWS
+from zxemu.core.systems.spectrum.state import KEPT_FRAMES, LOG_EVENTS
+from zxemu.core.systems.zx8x.state import LINE_TSTATES, WHITE
 from zxemu.core.z80.state import NEVER
-from zxemu.core.zx8x.state import LINE_TSTATES, WHITE
 from zxemu.errors import FormatError
 from zxemu.files import MAX_FILE_BYTES
-from zxemu.formats.blocks import DataBlock
-from zxemu.formats.playback import Position
+from zxemu.formats.tape.blocks import DataBlock
+from zxemu.formats.tape.playing.playback import Position
 from zxemu.formats.writing import tape_from_bytes, tape_to_bytes
-from zxemu.machine.zx8x import Zx8xHardware
 
 if TYPE_CHECKING:
     from zxemu.machine.machine import Machine

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from zxemu.core.devices.state import Stick
-from zxemu.machine.arguments import one_of
-from zxemu.machine.hardware import Hardware
-from zxemu.machine.keys import layout
-from zxemu.machine.spectrum import SpectrumHardware
+from zxemu.arguments import one_of
+from zxemu.board.board import Hardware
+from zxemu.board.spectrum import SpectrumHardware
+from zxemu.core.chips.state import Stick
+from zxemu.firmware.keys import layout
 from zxemu.models import AyPorts, Model
 
 _DIRECTIONS = {bit.name.lower(): bit for bit in Stick}

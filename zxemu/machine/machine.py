@@ -7,32 +7,34 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from zxemu.arguments import file_name, one_of, seconds_as_tstates, some_text, whole_number
+from zxemu.board import running as runner
+from zxemu.board.board import Hardware
+from zxemu.board.options import Options
+from zxemu.board.registers import Registers
+from zxemu.board.spectrum import SpectrumHardware
+from zxemu.board.zx8x import Zx8xHardware
 from zxemu.errors import UsageError
 from zxemu.files import FilePath
-from zxemu.machine import calling, runner, snapshots, waiting
+from zxemu.firmware.key_readers import key_reader
+from zxemu.firmware.keys import Chord, Layout, layout
+from zxemu.firmware.traps import TapeTraps
+from zxemu.firmware.typist import Typist
+from zxemu.launch import snapshots
+from zxemu.machine import calling, waiting
 from zxemu.machine import joystick as joysticks
-from zxemu.machine.arguments import file_name, one_of, seconds_as_tstates, some_text, whole_number
-from zxemu.machine.cpu import Registers
-from zxemu.machine.hardware import Hardware
-from zxemu.machine.key_readers import key_reader
-from zxemu.machine.keys import Chord, Layout, layout
 from zxemu.machine.memory import Memory
-from zxemu.machine.options import Options
 from zxemu.machine.printer import Printer
 from zxemu.machine.screen import PALETTE, Screen
-from zxemu.machine.spectrum import SpectrumHardware
-from zxemu.machine.symbols import Address, Symbols
 from zxemu.machine.tape import TapeDeck
-from zxemu.machine.traps import TapeTraps
-from zxemu.machine.typist import Typist
-from zxemu.machine.zx8x import Zx8xHardware
 from zxemu.media import load_roms
 from zxemu.models import Model, find_model
+from zxemu.symbols import Address, Symbols
 
 if TYPE_CHECKING:
     from zxemu.debug import Breakpoint, Debugger, HostPort
     from zxemu.debug.monitor import Monitor
-    from zxemu.machine.basic import Basic
+    from zxemu.firmware.basic import Basic
 
 _ZX81_ROM_BYTES = 0x2000
 
@@ -143,7 +145,7 @@ class Machine:
 
     @property
     def basic(self) -> "Basic":
-        from zxemu.machine.basic import Basic
+        from zxemu.firmware.basic import Basic
 
         return Basic(self)
 

@@ -6,10 +6,10 @@ from typing import Any, SupportsIndex, overload
 
 import numpy as np
 
+from zxemu.arguments import some_bytes, whole_number
+from zxemu.board.board import Hardware
 from zxemu.core.records import Array
 from zxemu.errors import UsageError
-from zxemu.machine.arguments import some_bytes, whole_number
-from zxemu.machine.hardware import Hardware
 
 _SIZE = 0x10000
 _ADDRESSES = np.arange(_SIZE, dtype=np.int32)

@@ -3,18 +3,18 @@
 from pathlib import Path
 from typing import Any
 
+from zxemu.arguments import file_name
+from zxemu.board.spectrum import SpectrumHardware
 from zxemu.errors import FormatError, UsageError
 from zxemu.files import FilePath, write_file
 from zxemu.formats.content import SCREEN_BYTES, Listing, ScreenDump
 from zxemu.formats.reading import Opened, read
-from zxemu.formats.snapshot import Cartridge, Snapshot
-from zxemu.formats.tape import Tape
+from zxemu.formats.snapshot.contents import Cartridge, Snapshot
+from zxemu.formats.tape.contents import Tape
 from zxemu.formats.writing import TAPE_SUFFIXES, encode
-from zxemu.machine import autoload, snapshots
-from zxemu.machine.arguments import file_name
-from zxemu.machine.choosing import choose_model
+from zxemu.launch import autoload, snapshots
+from zxemu.launch.choosing import choose_model
 from zxemu.machine.machine import Machine
-from zxemu.machine.spectrum import SpectrumHardware
 from zxemu.media import find_program
 from zxemu.models import Paging, find_model
 
@@ -64,7 +64,7 @@ def _load(zx: Machine, opened: Opened, path: Path, autorun: bool) -> None:
             tape = content if autorun else autoload.without_autostart(content)
             _load_tape(zx, tape, opened.name, path, autorun)
         case Listing():
-            from zxemu.machine.building import listing_to_tape
+            from zxemu.launch.building import listing_to_tape
 
             ram_k = zx._hardware.z.ram_k
             tape = listing_to_tape(content, zx._spec, autorun=autorun, ram_k=ram_k)
@@ -117,8 +117,8 @@ def save(zx: Machine, file: FilePath, z80_version: int) -> None:
 
 def _program_as_tape(zx: Machine, name: str) -> Tape:
     from zxemu.basic import ParsedListing
-    from zxemu.machine.basic import stored_program
-    from zxemu.machine.building import program_blocks
+    from zxemu.firmware.basic import stored_program
+    from zxemu.launch.building import program_blocks
 
     stored = stored_program(zx)
     if stored is None:

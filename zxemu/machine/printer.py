@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from zxemu.core.devices.state import PAPER_ROW_BYTES, Computer
+from zxemu.arguments import file_name
+from zxemu.board.board import Hardware
+from zxemu.board.glyphs import glyphs_of, read_line
+from zxemu.core.chips.state import PAPER_ROW_BYTES, Computer
 from zxemu.files import FilePath, write_file
-from zxemu.machine.arguments import file_name
-from zxemu.machine.glyphs import glyphs_of, read_line
-from zxemu.machine.hardware import Hardware
 from zxemu.machine.screen import write_png
 
 _LINE_BYTES = 8 * PAPER_ROW_BYTES

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from zxemu.arguments import file_name, whole_number
+from zxemu.board.board import Hardware
+from zxemu.board.glyphs import Cells, read_line
 from zxemu.core.records import Array
 from zxemu.errors import UsageError
 from zxemu.files import FilePath, write_file
-from zxemu.machine.arguments import file_name, whole_number
-from zxemu.machine.glyphs import Cells, read_line
-from zxemu.machine.hardware import Hardware
 
 # Colours are numbered by the bits blue, red, green and bright.
 PALETTE: NDArray[np.uint8] = np.array(

@@ -8,16 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from zxemu.core.devices.state import DECK_PULSES, Deck
+from zxemu.arguments import file_name, whole_number
+from zxemu.board.board import Hardware
+from zxemu.core.chips.state import DECK_PULSES, Deck
 from zxemu.errors import FormatError, UsageError
 from zxemu.files import FilePath, write_file
-from zxemu.formats.blocks import DataBlock, RomBlock, Zx8xBlock
-from zxemu.formats.playback import Position, next_pulses, next_rom_block, progress
 from zxemu.formats.reading import read
-from zxemu.formats.tape import Header, Tape
+from zxemu.formats.tape.blocks import DataBlock, RomBlock, Zx8xBlock
+from zxemu.formats.tape.contents import Header, Tape
+from zxemu.formats.tape.playing.playback import Position, next_pulses, next_rom_block, progress
 from zxemu.formats.writing import encode
-from zxemu.machine.arguments import file_name, whole_number
-from zxemu.machine.hardware import Hardware
 from zxemu.machine.tape_recorder import TapeRecorder
 from zxemu.media import find_program
 

@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 
 from zxemu.files import write_file
-from zxemu.formats.blocks import DataBlock, RomBlock
 from zxemu.formats.reading import read
-from zxemu.formats.tape import Block, Header, Tape
+from zxemu.formats.tape.blocks import DataBlock, RomBlock
+from zxemu.formats.tape.contents import Block, Header, Tape
 from zxemu.formats.writing import append_blocks, encode
 from zxemu.locks import taking_turns
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from zxemu.arguments import seconds_as_tstates, whole_number
+from zxemu.board import running as runner
 from zxemu.errors import Timeout, UsageError
-from zxemu.machine import runner
-from zxemu.machine.arguments import seconds_as_tstates, whole_number
 
 if TYPE_CHECKING:
     from zxemu.machine.machine import Machine

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from zxemu.player.desktop import check_display
+from zxemu.player.output.desktop import check_display
 
 if TYPE_CHECKING:
     from zxemu.machine.machine import Frame, Machine

@@ -7,15 +7,15 @@ from pathlib import Path
 import pygame
 
 from zxemu.errors import ZxError
-from zxemu.player import menus
-from zxemu.player.help_page import HelpPage
-from zxemu.player.hotkeys import Hotkey
-from zxemu.player.key_feeder import KeyFeeder
+from zxemu.player.input.hotkeys import Hotkey
+from zxemu.player.input.key_feeder import KeyFeeder
+from zxemu.player.menus import lists as menus
+from zxemu.player.menus.help_page import HelpPage
+from zxemu.player.menus.overlay import Overlay
+from zxemu.player.menus.printer_page import PrinterPage
 from zxemu.player.messages import Messages
-from zxemu.player.overlay import Overlay
-from zxemu.player.picture import save_picture
-from zxemu.player.printer_page import PrinterPage
-from zxemu.player.session import Session
+from zxemu.player.output.picture import save_picture
+from zxemu.player.session.session import Session
 from zxemu.player.settings import Settings, label_of, save_setting, settings_file
 
 REWIND = Hotkey("PageUp", "Hold to rewind", None)

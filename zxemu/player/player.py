@@ -10,18 +10,18 @@ import pygame
 
 from zxemu.errors import ZxError, ZxWarning
 from zxemu.machine.machine import Frame, Machine
-from zxemu.player.canvas import forget_fonts
 from zxemu.player.controls import REWIND, TURBO, Controls
-from zxemu.player.gamepads import Gamepads
-from zxemu.player.joysticks import Joysticks
-from zxemu.player.keyboard import Keyboard, with_text
-from zxemu.player.loading import is_loading
+from zxemu.player.input.gamepads import Gamepads
+from zxemu.player.input.joysticks import Joysticks
+from zxemu.player.input.keyboard import Keyboard, with_text
 from zxemu.player.messages import Messages
-from zxemu.player.pacing import Pacer
-from zxemu.player.session import Session
+from zxemu.player.output.canvas import forget_fonts
+from zxemu.player.output.pacing import Pacer
+from zxemu.player.output.sound import Sound
+from zxemu.player.output.window import Window
+from zxemu.player.session.loading import is_loading
+from zxemu.player.session.session import Session
 from zxemu.player.settings import Settings, load_settings, settings_file
-from zxemu.player.sound import Sound
-from zxemu.player.window import Window
 
 _TICK_SECONDS = 0.02  # between pictures, when they are not paced by the machine's frames
 _REWIND_SPEED = 3

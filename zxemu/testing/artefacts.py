@@ -47,7 +47,7 @@ def shown_path(path: Path) -> str:
 
 def failure_report(zx: "Machine", folder: Path, name: str, error_text: str = "") -> str:
     """Describe the machine, and save its picture and state as `name` in the folder."""
-    from zxemu.debug import describing
+    from zxemu.machine import describing
 
     # A Timeout shows the screen itself.
     is_screen_shown = "|\n|".join(zx.screen.text().split("\n")) in error_text

@@ -27,7 +27,7 @@ def booted(model: str = DEFAULT_MODEL, **options: Any) -> "Machine":
 
 @lru_cache(maxsize=64)
 def _boot(model: str, **options: Any) -> "Machine":
-    from zxemu.machine.autoload import boot
+    from zxemu.launch.autoload import boot
 
     zx = zxemu.Machine(model, **options)
     boot(zx)

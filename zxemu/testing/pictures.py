@@ -68,7 +68,7 @@ def check_picture(
 
 def _paper_position(zx: "Machine") -> tuple[int, int, int]:
     """The scale, which is 2 in Timex hi-res, and the paper's top and left in pixels."""
-    from zxemu.machine.hardware import PAPER_LEFT_PIXELS, PICTURE_WIDTH_PIXELS
+    from zxemu.board.board import PAPER_LEFT_PIXELS, PICTURE_WIDTH_PIXELS
 
     height, width = zx._hardware.picture().shape
     scale = width // PICTURE_WIDTH_PIXELS

@@ -27,7 +27,7 @@ def artefact_folder(config: pytest.Config) -> Path:
 
 def compile_in_view(config: pytest.Config, model: str) -> None:
     """The first launch takes a while and says why, which pytest's capture would hide."""
-    from zxemu.core.native import library
+    from zxemu.core.build.native import library
     from zxemu.models import find_model
 
     capture = config.pluginmanager.get_plugin("capturemanager")

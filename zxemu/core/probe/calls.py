@@ -1,6 +1,6 @@
 """Following the stack of a routine that Python has called, to tell its return from an accident."""
 
-from zxemu.core.jit import inline
+from zxemu.core.build.jit import inline
 from zxemu.core.probe.state import TRAIL_STEPS, Call
 from zxemu.core.probe.stepping import is_return, word_at
 from zxemu.core.z80.state import Cpu

@@ -1,7 +1,7 @@
 """What the probe does before and after each step."""
 
-from zxemu.core import target
-from zxemu.core.jit import inline, widen
+from zxemu.core.build import target
+from zxemu.core.build.jit import inline, widen
 from zxemu.core.probe.state import (
     LINE_NUMBERS,
     NO_STACK,

@@ -8,7 +8,7 @@ F5 and F3 are undocumented: they copy those bits of the result unless said other
 
 import numpy as np
 
-from zxemu.core.jit import inline, widen
+from zxemu.core.build.jit import inline, widen
 from zxemu.core.z80.state import Cpu
 
 CARRY, SUBTRACT, PARITY, F3, HALF_CARRY, F5, ZERO, SIGN = (1 << bit for bit in range(8))

@@ -1,6 +1,6 @@
 """The opcodes after CB. By quarter they are shifts, BIT, RES and SET; the column is the operand."""
 
-from zxemu.core.jit import compiled, inline
+from zxemu.core.build.jit import compiled, inline
 from zxemu.core.z80.alu import shift, test_bit
 from zxemu.core.z80.bus import idle, read, write
 from zxemu.core.z80.operands import (

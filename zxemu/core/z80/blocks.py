@@ -5,7 +5,7 @@
 One repetition is one instruction: PC moves back, and an interrupt can come between.
 """
 
-from zxemu.core.jit import inline
+from zxemu.core.build.jit import inline
 from zxemu.core.z80.alu import (
     CARRY,
     F3,

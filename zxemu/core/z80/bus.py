@@ -3,8 +3,8 @@
 from importlib import import_module
 from typing import Protocol, cast
 
-from zxemu.core import target
-from zxemu.core.jit import compiled, inline
+from zxemu.core.build import target
+from zxemu.core.build.jit import compiled, inline
 from zxemu.core.z80.clock import now
 from zxemu.core.z80.state import BUS_LOG_CYCLES, Cpu, Cycle
 
@@ -35,7 +35,7 @@ class Bus(Protocol):
         """The 7 T of an interrupt acknowledge. Returns the byte on the data bus."""
 
 
-_machine = cast(Bus, import_module(f"zxemu.core.{target.family}.bus"))
+_machine = cast(Bus, import_module(f"zxemu.core.systems.{target.family}.bus"))
 _WATCHED = target.watched
 
 peek = _machine.peek

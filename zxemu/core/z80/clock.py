@@ -1,6 +1,6 @@
 """What the rest of a machine needs to know of the CPU: the time, R, and how to stop it."""
 
-from zxemu.core.jit import inline
+from zxemu.core.build.jit import inline
 from zxemu.core.z80.state import Cpu
 
 

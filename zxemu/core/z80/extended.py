@@ -1,6 +1,6 @@
 """The opcodes after ED: 40 to 7F and the block instructions. The rest do nothing, in 8 T."""
 
-from zxemu.core.jit import compiled, inline
+from zxemu.core.build.jit import compiled, inline
 from zxemu.core.z80.alu import (
     CARRY,
     PARITY,

@@ -1,6 +1,6 @@
 """What happens between instructions: INT, NMI and the halted state."""
 
-from zxemu.core.jit import compiled, inline
+from zxemu.core.build.jit import compiled, inline
 from zxemu.core.z80.alu import PARITY
 from zxemu.core.z80.bus import acknowledge, fetch
 from zxemu.core.z80.clock import now

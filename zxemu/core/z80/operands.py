@@ -4,7 +4,7 @@ Opcodes number the registers B C D E H L (HL) A. `index` is HL, or the IX or IY 
 has put in its place.
 """
 
-from zxemu.core.jit import inline, widen
+from zxemu.core.build.jit import inline, widen
 from zxemu.core.z80.bus import fetch, idle, read, write
 from zxemu.core.z80.state import HL, Cpu
 

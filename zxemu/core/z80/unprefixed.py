@@ -6,7 +6,7 @@
 Where a row names a register pair, its top two bits are the pair and its low bit the variant.
 """
 
-from zxemu.core.jit import inline
+from zxemu.core.build.jit import inline
 from zxemu.core.z80.alu import (
     accumulate,
     add_words,

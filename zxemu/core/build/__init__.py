@@ -1,0 +1,1 @@
+"""How code is made: marking functions, compiling them, and caching and loading the result."""

@@ -1,0 +1,84 @@
+"""Compiles a family of machines to object code. Run it with the arguments FAMILY BUILD OUT.
+
+numba turns each function into unoptimised LLVM IR, and LLVM then optimises the whole program once,
+for this host's CPU. That is faster than numba's own optimising of every function and then of each
+caller again, and the result runs without numba.
+"""
+
+import gc
+import inspect
+import sys
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import llvmlite.binding as llvm
+import numba
+
+from zxemu.core.build import dispatch, jit, target
+from zxemu.core.build.native import ENTRY_PREFIX, target_machine
+
+
+def _symbol_prefix(function: Callable[..., Any]) -> str:
+    """How the function's mangled names begin."""
+    parts = [*function.__module__.split("."), function.__name__]
+    return "_ZN" + "".join(f"{len(part)}{part}" for part in parts) + "B"
+
+
+def _translate(entry: Callable[..., Any]) -> Any:
+    """An LLVM module with the entry, under its exported name, and all that it calls."""
+    parameters = inspect.signature(entry).parameters.values()
+    signature = tuple(numba.from_dtype(parameter.annotation.dtype) for parameter in parameters)
+    dispatcher = numba.njit(signature, **jit.OPTIONS)(entry)
+    module = llvm.parse_assembly(dispatcher.inspect_llvm(signature))
+    for function in module.functions:
+        if function.name.startswith(_symbol_prefix(entry)):
+            function.name = ENTRY_PREFIX + entry.__name__
+    return module
+
+
+def _optimise(module: Any, machine: Any) -> None:
+    """In two rounds, so that the threaded loop's 256 copies are made of code already tidied."""
+    options = llvm.create_pipeline_tuning_options(speed_level=3)
+    options.slp_vectorization = False  # it packs the Z80's registers into vectors, at a loss
+    for variable in module.global_variables:
+        if variable.linkage != llvm.Linkage.external:
+            variable.linkage = "internal"
+
+    _mark(module, jit.CALLED, "noinline")
+    _mark(module, jit.INLINED - dispatch.COPIED, "alwaysinline")
+    tidy = llvm.create_new_module_pass_manager()
+    tidy.add_always_inliner_pass()
+    tidy.add_sroa_pass()
+    tidy.add_simplify_cfg_pass()
+    tidy.add_global_dead_code_eliminate_pass()
+    tidy.run(module, llvm.create_pass_builder(machine, options))
+
+    _mark(module, dispatch.COPIED, "alwaysinline")
+    builder = llvm.create_pass_builder(machine, options)
+    builder.getModulePassManager().run(module, builder)
+
+
+def _mark(module: Any, functions: set[Callable[..., Any]], attribute: str) -> None:
+    prefixes = tuple(map(_symbol_prefix, functions))
+    for function in module.functions:
+        if function.name.startswith(prefixes):
+            function.linkage = "internal"
+            function.add_function_attribute(attribute)
+
+
+def compile_family(family: str, watched: bool) -> Any:
+    """The optimised LLVM module. A process can call this once."""
+    target.family, target.watched = family, watched
+    module, *others = map(_translate, import_module(f"zxemu.core.systems.{family}.entries").ENTRIES)
+    for other in others:
+        module.link_in(other)
+    _optimise(module, target_machine())
+    return module
+
+
+if __name__ == "__main__":
+    gc.disable()  # numba makes much garbage, and the process is short-lived
+    optimised = compile_family(sys.argv[1], watched=sys.argv[2] == "watched")
+    Path(sys.argv[3]).write_bytes(target_machine().emit_object(optimised))

@@ -1,0 +1,71 @@
+"""Loading compiled code into this process, and calling it."""
+
+import ctypes
+import threading
+from collections.abc import Callable
+from typing import Any
+
+import llvmlite.binding as llvm
+
+from zxemu.core.build.cache import cache_folder, object_code
+from zxemu.errors import ZxError
+
+ENTRY_PREFIX = "zxemu_"
+
+_loading = threading.Lock()
+_libraries: dict[tuple[str, bool], "Library"] = {}
+
+
+def _host() -> tuple[str, str, str]:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    try:
+        features = llvm.get_host_cpu_features().flatten()
+    except RuntimeError:  # LLVM cannot tell on every system
+        features = ""
+    return llvm.get_process_triple(), llvm.get_host_cpu_name(), features
+
+
+def target_machine() -> Any:
+    triple, cpu, features = _host()
+    return llvm.Target.from_triple(triple).create_target_machine(
+        cpu, features, opt=3, reloc="pic", codemodel="small", jit=True
+    )
+
+
+class Library:
+    """One family's entries. They take pointers to records, and run without the GIL."""
+
+    def __init__(self, code: bytes) -> None:
+        # llvmlite's own memory manager keeps code and data close, as the small code model needs.
+        self._engine = llvm.create_mcjit_compiler(
+            llvm.parse_assembly(""), target_machine(), use_lmm=True
+        )
+        self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+        self._engine.finalize_object()
+        self._ignored_result = ctypes.c_void_p()
+        self._entries: dict[str, Callable[..., int]] = {}
+
+    def call(self, name: str, *pointers: int) -> None:
+        if name not in self._entries:
+            address = self._engine.get_function_address(ENTRY_PREFIX + name)
+            if not address:  # calling it would crash the process
+                raise ZxError(
+                    f"The compiled core has no entry {name!r}. "
+                    f"Delete the .bin files in {cache_folder()}, and it is compiled again."
+                )
+            prototype = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_void_p] * (2 + len(pointers)))
+            self._entries[name] = prototype(address)
+        # numba's convention puts places for the result and for an exception first.
+        self._entries[name](ctypes.addressof(self._ignored_result), None, *pointers)
+
+
+def library(family: str, watched: bool = False) -> Library:
+    """The family's code, which is compiled on its first use on this computer."""
+    key = family, watched
+    if key not in _libraries:
+        with _loading:
+            if key not in _libraries:
+                host = repr((_host(), llvm.llvm_version_info))
+                _libraries[key] = Library(object_code(family, watched, host))
+    return _libraries[key]

@@ -1,0 +1,49 @@
+"""A bus with no delays."""
+
+from zxemu.core.build.jit import inline, widen
+from zxemu.core.systems.bare.state import BareCpu
+
+
+@inline
+def peek(z: BareCpu, address: int) -> int:
+    return widen(z.memory[address & 0xFFFF])
+
+
+@inline
+def fetch(z: BareCpu, address: int) -> int:
+    z.t += 4
+    return peek(z, address)
+
+
+@inline
+def read(z: BareCpu, address: int) -> int:
+    z.t += 3
+    return peek(z, address)
+
+
+@inline
+def write(z: BareCpu, address: int, value: int) -> None:
+    z.t += 3
+    z.memory[address & 0xFFFF] = value
+
+
+@inline
+def idle(z: BareCpu, address: int, tstates: int) -> None:
+    z.t += tstates
+
+
+@inline
+def port_in(z: BareCpu, port: int) -> int:
+    z.t += 4
+    return widen(z.ports[port & 0xFFFF])
+
+
+@inline
+def port_out(z: BareCpu, port: int, value: int) -> None:
+    z.t += 4
+
+
+@inline
+def acknowledge(z: BareCpu) -> int:
+    z.t += 7
+    return z.int_vector

@@ -1,0 +1,59 @@
+"""The outer loops of a whole computer. Each family supplies `advance`."""
+
+from collections.abc import Callable
+from importlib import import_module
+
+from zxemu.core.build import target
+from zxemu.core.build.jit import inline
+from zxemu.core.chips.deck import ask_for_pulses, refill_time
+from zxemu.core.chips.state import Computer, Stop
+from zxemu.core.probe.calls import follow_call
+from zxemu.core.probe.state import Mark, Probe
+from zxemu.core.probe.stepping import classify, look_ahead, look_back, word_at
+from zxemu.core.z80.clock import now
+
+# Respond to an interrupt, or run at least one instruction and at most until the time given.
+_advance: Callable[[Computer, int], None] = import_module(
+    f"zxemu.core.systems.{target.family}.timeline"
+).advance
+
+
+@inline
+def _may_go_on(z: Computer) -> bool:
+    ask_for_pulses(z)
+    return z.stop == 0 and now(z) < z.deadline and z.frame_count < z.frame_deadline
+
+
+@inline
+def run_freely(z: Computer) -> None:
+    while _may_go_on(z):
+        _advance(z, min(z.deadline, refill_time(z)))
+
+
+@inline
+def run_with_probe(z: Computer, probe: Probe) -> None:
+    while _may_go_on(z):
+        pc, sp = z.pc, z.sp
+        if probe.is_debugging:
+            _debug_step(z, probe)
+        else:
+            _advance(z, now(z) + 1)
+        if probe.is_calling:
+            follow_call(z, probe.call, pc, sp)
+            if probe.call.has_strayed:
+                z.stop |= Stop.PROBE.value
+        if probe.events or (probe.marks[z.pc & 0xFFFF] & Mark.GOAL.value and not z.halted):
+            z.stop |= Stop.PROBE.value
+
+
+@inline
+def _debug_step(z: Computer, probe: Probe) -> None:
+    look_ahead(z, probe)
+    if probe.events:
+        return
+    pc, sp, iff1, halted, start = z.pc, z.sp, z.iff1, z.halted, now(z)
+    code = word_at(z, pc) | word_at(z, pc + 2) << 16
+    probe.first_bus_cycle = z.bus_cycle_count
+    _advance(z, start + 1)
+    classify(z, probe, pc, sp, iff1, halted)
+    look_back(z, probe, code, sp, start)

@@ -1,0 +1,73 @@
+"""The Spectrum's bus. Memory is here; ports are in `ports`."""
+
+from zxemu.core.build.dispatch import rarely
+from zxemu.core.build.jit import inline, widen
+from zxemu.core.systems.spectrum.log import log_event
+from zxemu.core.systems.spectrum.memory import peek, slot_of
+from zxemu.core.systems.spectrum.ports import port_in, port_out
+from zxemu.core.systems.spectrum.state import (
+    CONTENDED,
+    MEMORY_BYTES,
+    NO_SCREEN,
+    PAGE_BYTES,
+    SCREEN_BYTES,
+    SNOWING,
+    Spectrum,
+)
+from zxemu.core.systems.spectrum.ula import contend, contend_each_tstate, disturb_fetch
+
+__all__ = ["acknowledge", "fetch", "idle", "peek", "port_in", "port_out", "read", "write"]
+
+
+@inline
+def fetch(z: Spectrum, address: int) -> int:
+    opcode = peek(z, address)
+    hazards = widen(z.fetch_hazards[slot_of(address)])
+    if rarely(hazards):
+        if hazards & CONTENDED:
+            contend(z)
+            z.last_contended_byte = opcode
+        if rarely(hazards & SNOWING):
+            disturb_fetch(z)
+    z.t += 4
+    return opcode
+
+
+@inline
+def read(z: Spectrum, address: int) -> int:
+    value = peek(z, address)
+    if rarely(z.contended[slot_of(address)]):
+        contend(z)
+        z.last_contended_byte = value
+    z.t += 3
+    return value
+
+
+@inline
+def write(z: Spectrum, address: int, value: int) -> None:
+    slot = slot_of(address)
+    index = (widen(z.write_offsets[slot]) + address) & (MEMORY_BYTES - 1)
+    if rarely(z.contended[slot]):  # as every screen is
+        contend(z)
+        z.t += 3
+        z.last_contended_byte = value
+        offset, screen = address & (PAGE_BYTES - 1), widen(z.screen_offsets[slot])
+        if offset < SCREEN_BYTES and screen != NO_SCREEN and widen(z.memory[index]) != value:
+            log_event(z, screen + offset, value)
+    else:
+        z.t += 3
+    z.memory[index] = value
+
+
+@inline
+def idle(z: Spectrum, address: int, tstates: int) -> None:
+    if rarely(z.contended_without_mreq[slot_of(address)]):
+        contend_each_tstate(z, tstates)
+    else:
+        z.t += tstates
+
+
+@inline
+def acknowledge(z: Spectrum) -> int:
+    z.t += 7
+    return 0xFF

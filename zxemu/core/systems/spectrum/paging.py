@@ -1,0 +1,90 @@
+"""Which memory each slot shows, and which screen the ULA shows, from the paging ports.
+
+7FFD  bits 0-2 the bank at C000, 3 shadow screen, 4 ROM, 5 lock
+1FFD  bit 0 all RAM, with bits 1-2 the layout; otherwise bit 2 is the ROM's high bit
+F4    a bit for each slot that shows DOCK or EXROM in place of HOME
+FF    bits 0-5 video mode, 6 no interrupts, 7 EXROM rather than DOCK
+"""
+
+import numpy as np
+
+from zxemu.core.build.jit import compiled, inline, widen
+from zxemu.core.systems.spectrum.log import (
+    FIRST_SCREEN_PAGE,
+    frame_log,
+    log_event,
+    second_screen_page,
+)
+from zxemu.core.systems.spectrum.state import (
+    DISCARD_PAGE,
+    DOCK_PAGE,
+    EMPTY_PAGE,
+    EXROM_PAGE,
+    HI_RES,
+    NO_SCREEN,
+    PAGE_BYTES,
+    RAM_PAGE,
+    ROM_PAGE,
+    SNOWING,
+    VIDEO_MODE,
+    Spectrum,
+)
+from zxemu.models import Paging
+
+LOCKED = 0x20
+_ALL_RAM_BANKS = np.array([0, 1, 2, 3, 4, 5, 6, 7, 4, 5, 6, 3, 4, 7, 6, 3], np.uint8)
+
+
+@inline
+def _home_page(z: Spectrum, slot: int) -> int:
+    quarter = slot >> 1
+    if z.port_1ffd & 1:
+        bank = widen(_ALL_RAM_BANKS[(z.port_1ffd & 6) << 1 | quarter & 3])
+    elif quarter == 0:
+        return ROM_PAGE + (z.port_1ffd & 4 | z.port_7ffd >> 3 & 2 | slot)
+    elif quarter > 1 and z.ram_k == 16:
+        return EMPTY_PAGE
+    else:
+        bank = 5 if quarter == 1 else 2 if quarter == 2 else z.port_7ffd & 7
+    return RAM_PAGE + (bank << 1 | slot & 1)
+
+
+@inline
+def _map_slot(z: Spectrum, slot: int) -> None:
+    page = _home_page(z, slot)
+    is_ram = page < ROM_PAGE
+    # On a Timex machine, contention goes with the address, whichever bank is there.
+    z.contended[slot] = is_ram and z.contended_banks >> ((page - RAM_PAGE) >> 1) & 1 != 0
+    z.contended_without_mreq[slot] = z.contended[slot] & z.contends_without_mreq
+    writable_chunks = 0xFF if is_ram else z.writable_rom_chunks
+    if z.port_f4 >> slot & 1 and z.port_ff & 0x80:
+        page, writable_chunks = EXROM_PAGE + slot, z.writable_exrom_chunks
+    elif z.port_f4 >> slot & 1:
+        page, writable_chunks = DOCK_PAGE + slot, z.writable_dock_chunks
+    written_page = page if writable_chunks >> slot & 1 else DISCARD_PAGE
+    z.read_offsets[slot] = (page - slot) * PAGE_BYTES
+    z.write_offsets[slot] = (written_page - slot) * PAGE_BYTES
+    is_second_screen = z.paging != Paging.NONE.value and page == second_screen_page(z)
+    z.screen_offsets[slot] = (
+        0 if page == FIRST_SCREEN_PAGE else PAGE_BYTES if is_second_screen else NO_SCREEN
+    )
+
+
+@inline
+def update_fetch_hazards(z: Spectrum) -> None:
+    """The ULA takes a refresh of contended memory for an access, and that makes snow."""
+    snowing = SNOWING if z.snows and z.contended[z.i >> 5 & 7] else 0
+    for slot in range(8):
+        z.fetch_hazards[slot] = z.contended[slot] | snowing
+
+
+@compiled
+def apply_paging_ports(z: Spectrum) -> None:
+    for slot in range(8):
+        _map_slot(z, slot)
+    update_fetch_hazards(z)
+    video_mode = z.port_ff & 0x3F | z.port_7ffd >> 3 & 1
+    if video_mode != z.video_mode:
+        z.video_mode = video_mode
+        frame_log(z, 0).has_hi_res |= video_mode & HI_RES
+        log_event(z, VIDEO_MODE, video_mode)

@@ -1,0 +1,149 @@
+"""The bus of the ZX80 and ZX81, on which executing the display file makes the picture."""
+
+from zxemu.core.build.dispatch import rarely
+from zxemu.core.build.jit import compiled, inline, widen
+from zxemu.core.chips.deck import notice_read, tape_level
+from zxemu.core.chips.keyboard import scan_keys
+from zxemu.core.chips.printer import is_printer_port, read_printer, write_printer
+from zxemu.core.chips.traps import check_host_port, check_tape_traps
+from zxemu.core.systems.zx8x.state import A6, MEMORY_BYTES, Zx8x
+from zxemu.core.systems.zx8x.sync import (
+    HSYNC_TSTATES,
+    clock_m1_chain,
+    notice_acknowledge,
+    run_counter,
+    set_vsync,
+    switch_nmi_generator,
+)
+from zxemu.core.systems.zx8x.television import receive_pixels
+from zxemu.core.z80.clock import leave_inner_loop, r_register
+
+_NOP = 0x00
+_A14_IN_I = 0x40  # set for RAM, clear for the ROM and its mirrors
+_REGULAR_SCAN_TSTATES = 1500
+
+
+@inline
+def _slot_of(address: int) -> int:
+    return address >> 10 & 63
+
+
+@inline
+def peek(z: Zx8x, address: int) -> int:
+    return widen(
+        z.memory[(widen(z.read_offsets[_slot_of(address)]) + address) & (MEMORY_BYTES - 1)]
+    )
+
+
+@compiled
+def _wait(z: Zx8x, wait_tstate: int) -> None:
+    """While NMI is low, a ZX81 holds WAIT low too, unless the CPU is halted."""
+    if not z.halted:
+        z.t = max(z.t, z.wait_from + HSYNC_TSTATES - wait_tstate)
+
+
+@inline
+def _spend(z: Zx8x, address: int, tstates: int, wait_tstate: int) -> None:
+    z.bus_address = address
+    if rarely(z.t + wait_tstate >= z.wait_from):
+        _wait(z, wait_tstate)
+    z.t += tstates
+
+
+@inline
+def fetch(z: Zx8x, address: int) -> int:
+    if rarely(address & 0x8000 | z.m1_chain | z.iff1 | (z.t + 1 >= z.wait_from)):
+        return _eventful_fetch(z, address)
+    idle(z, z.i << 8 | r_register(z), 4)
+    return peek(z, address)
+
+
+@compiled
+def _eventful_fetch(z: Zx8x, address: int) -> int:
+    if z.m1_chain:
+        clock_m1_chain(z)
+    opcode = peek(z, address)
+    _spend(z, z.i << 8 | r_register(z), 4, 1)
+    is_character = address & 0x8000 != 0 and not opcode & 0x40 and not z.halted
+    # A character ends with its refresh address on the bus; an instruction may end with any.
+    if z.iff1 and not (is_character and z.bus_address & A6):
+        leave_inner_loop(z)
+    if is_character:
+        _show_character(z, opcode)
+        return _NOP
+    return opcode
+
+
+@inline
+def _show_character(z: Zx8x, code: int) -> None:
+    """The refresh half of the M1 reads a row of pixels.
+
+    Only the ROM sees the character and the line counter in its address. RAM sees the CPU's own
+    refresh address, which is how WRX graphics work.
+    """
+    run_counter(z)
+    if not z.i & _A14_IN_I:
+        pixels = peek(z, (z.i & 0xFE) << 8 | (code & 0x3F) << 3 | z.line_counter)
+    else:
+        pixels = peek(z, z.bus_address)
+    receive_pixels(z, z.t, pixels ^ 0xFF if code & 0x80 else pixels)
+
+
+@inline
+def read(z: Zx8x, address: int) -> int:
+    _spend(z, address, 3, 1)
+    return peek(z, address)
+
+
+@inline
+def write(z: Zx8x, address: int, value: int) -> None:
+    _spend(z, address, 3, 1)
+    z.memory[(widen(z.write_offsets[_slot_of(address)]) + address) & (MEMORY_BYTES - 1)] = value
+
+
+@inline
+def idle(z: Zx8x, address: int, tstates: int) -> None:
+    """No WAIT is sampled, but the address still drives INT."""
+    z.bus_address = address
+    z.t += tstates
+
+
+@inline
+def _begin_port_cycle(z: Zx8x, port: int) -> None:
+    _spend(z, port, 4, 2)
+    run_counter(z)
+    check_tape_traps(z, peek(z, (z.sp + 1) & 0xFFFF) << 8 | peek(z, z.sp))
+
+
+@compiled
+def port_in(z: Zx8x, port: int) -> int:
+    _begin_port_cycle(z, port)
+    if port & 1:
+        return read_printer(z) if is_printer_port(z, port) else 0xFF
+    # INKEY$ finds the NMI generator on, or in FAST mode, VSYNC on since before its scan.
+    is_old_vsync = z.vsync != 0 and z.t - z.television.sync_started_at > _REGULAR_SCAN_TSTATES
+    is_inkey = z.is_zx81 != 0 and (z.nmi_generator != 0 or is_old_vsync)
+    if not z.nmi_generator:
+        set_vsync(z, 1)
+    if z.deck.automatic:
+        notice_read(z, port, False)
+    level = tape_level(z) if z.deck.playing else 0
+    return level << 7 | z.is_50_hz << 6 | 0x20 | scan_keys(z, port, not is_inkey)
+
+
+@compiled
+def port_out(z: Zx8x, port: int, value: int) -> None:
+    _begin_port_cycle(z, port)
+    set_vsync(z, 0)
+    if z.is_zx81 and port & 3 != 3:
+        switch_nmi_generator(z, port >> 1 & 1)  # FE is on, FD is off
+    if is_printer_port(z, port):
+        write_printer(z, value)
+    check_host_port(z, port, value)
+
+
+@inline
+def acknowledge(z: Zx8x) -> int:
+    notice_acknowledge(z)
+    z.t += 7
+    return 0xFF

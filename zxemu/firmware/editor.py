@@ -1,0 +1,107 @@
+"""What all the ROMs' line editors have in common, as `Basic` drives them.
+
+A line is not typed key by key, which would take seconds and could not give every byte. It is put in
+the edit buffer at the moment when ENTER takes effect, and the ROM checks, stores or runs it.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection
+from enum import Enum, auto
+from typing import TYPE_CHECKING, NamedTuple
+
+from zxemu.basic import Dialect
+from zxemu.basic.areas import AREAS
+from zxemu.board import running as runner
+from zxemu.errors import Timeout
+
+if TYPE_CHECKING:
+    from zxemu.machine.machine import Machine
+
+NO_ERROR = 0xFF  # in ERR_NR
+
+_STEP_SECONDS = 300  # far more than the ROM takes over any part of entering a line
+
+
+class Landmark(NamedTuple):
+    """A place in a ROM. Its first bytes tell it from the same address in another ROM."""
+
+    address: int
+    code: str  # in hex
+
+    def is_reached(self, zx: "Machine") -> bool:
+        if zx.cpu.pc != self.address:
+            return False
+        return zx._hardware.read_bytes(self.address, len(self.code) // 2).hex() == self.code
+
+
+class Waiting(Enum):
+    """Why the ROM is waiting for a key."""
+
+    PROMPT = auto()
+    REPORT = auto()  # the prompt too, with a report showing
+    PROGRAM = auto()  # INPUT, "scroll?" and the like
+
+
+class Editor(ABC):
+    dialect: Dialect
+    key_waits: tuple[Landmark, ...]
+
+    def __init__(self, machine: "Machine") -> None:
+        self.zx = machine
+        self.areas = AREAS[self.dialect.name]
+
+    @abstractmethod
+    def waiting(self) -> Waiting | None:
+        """At one of `key_waits`: what the key is for, or None if none is wanted after all."""
+
+    @abstractmethod
+    def room_bytes(self) -> int:
+        """At the prompt: the free memory."""
+
+    @abstractmethod
+    def submit(self, line: bytes, is_direct: bool) -> bool:
+        """From the prompt: give the ROM a line, and say whether it passes the syntax check.
+
+        A direct command is left just about to run. A refused line is taken away again.
+        """
+
+    def harmful_codes(self, line: bytes) -> set[int]:
+        """The bytes in a line that no key gives, and that would crash this editor."""
+        return set()
+
+    def report(self) -> tuple[str, str]:
+        """The code and message of the report that is showing."""
+        return self.dialect.report(self.zx.memory[self.areas.error_number] + 1)
+
+    def run_to(self, *landmarks: Landmark) -> Landmark:
+        deadline = self.zx.tstates + _STEP_SECONDS * self.zx.clock_hz
+        if reached := run_to_landmark(self.zx, landmarks, deadline):
+            return reached
+        raise Timeout("The ROM's editor stopped answering. Reset the machine.")
+
+    def read(self, address: int, length: int) -> bytes:
+        return self.zx._hardware.read_bytes(address, length)
+
+    def word(self, address: int) -> int:
+        return self.zx._hardware.read_word(address)
+
+    def set_words(self, value: int, *addresses: int) -> None:
+        for address in addresses:
+            self.zx.memory[address : address + 2] = value.to_bytes(2, "little")
+
+    def write_edit_line(self, data: bytes) -> int:
+        """Returns the address after it."""
+        start = self.word(self.areas.edit_line_pointer)
+        self.zx.memory[start : start + len(data)] = data
+        return start + len(data)
+
+
+def run_to_landmark(
+    zx: "Machine", landmarks: Collection[Landmark], deadline_tstates: int
+) -> Landmark | None:
+    """Stays put if the machine is at one already."""
+    addresses = [landmark.address for landmark in landmarks]
+    while not (reached := next((each for each in landmarks if each.is_reached(zx)), None)):
+        if not runner.run(zx, deadline_tstates, addresses=addresses):
+            break
+    return reached

@@ -1,0 +1,1 @@
+"""Snapshots, state files and cartridges."""

@@ -1,0 +1,85 @@
+"""The .sna snapshot format, for the 48K and the 128K."""
+
+import struct
+
+from zxemu.formats.binary import word_at
+from zxemu.formats.faults import fault, warn
+from zxemu.formats.snapshot.contents import BANK_BYTES, Registers, Snapshot
+from zxemu.formats.snapshot.memory import ABSENT_BANK, split_48k, warn_of_missing
+from zxemu.formats.snapshot.resuming import untimed_start_tstates, without_cpu_flags
+from zxemu.models import MODELS, Paging
+
+_HEADER = struct.Struct("<B9HBBHHBB")
+_48K_BYTES = _HEADER.size + 3 * BANK_BYTES
+_SIZES = (_48K_BYTES, 131103, 147487)  # the last has the paged bank twice
+_RAM_START = 0x4000
+
+
+def is_sna(data: bytes) -> bool:
+    return len(data) in _SIZES and data[25] <= 2 and data[26] <= 7
+
+
+def read_sna(data: bytes) -> Snapshot:
+    size = next((size for size in _SIZES if 0 <= len(data) - size < 1024), None)
+    if size is None or (size < len(data) and data[size:].strip(b"\0\x1a")):
+        sizes = ", ".join(map(str, _SIZES))
+        raise fault(f"is cut off, or is not a .sna snapshot: its size is none of {sizes}.")
+    if size < len(data):
+        warn(f"ignored {len(data) - size} bytes of padding.")
+    i, hl_, de_, bc_, af_, hl, de, bc, iy, ix, *rest = _HEADER.unpack_from(data)
+    interrupts, r, af, sp, im, border = rest
+    enabled = bool(interrupts & 4)
+    cpu = Registers(af, bc, de, hl, af_, bc_, de_, hl_, ix, iy, sp, 0, i, r)
+    cpu.iff1, cpu.iff2, cpu.im = enabled, enabled, min(im & 3, 2)
+    memory = data[_HEADER.size : _48K_BYTES]
+    snapshot = Snapshot("48k", cpu, split_48k(memory), port_fe=border & 7)
+    if size > _48K_BYTES:
+        _read_128k(data[_48K_BYTES:size], snapshot)
+    elif _RAM_START <= sp < 0xFFFF:
+        cpu.pc, cpu.sp = word_at(memory, sp - _RAM_START), (sp + 2) & 0xFFFF
+    else:
+        raise fault("is damaged: its stack, which should hold PC, is in ROM.")
+    snapshot.frame_tstates = untimed_start_tstates(snapshot.model)
+    return snapshot
+
+
+def _other_banks(port_7ffd: int) -> list[int]:
+    return [bank for bank in range(8) if bank not in (5, 2, port_7ffd & 7)]
+
+
+def _read_128k(data: bytes, snapshot: Snapshot) -> None:
+    snapshot.model = "128k"
+    snapshot.registers.pc, snapshot.port_7ffd, trdos_paged = struct.unpack_from("<HBB", data)
+    others = _other_banks(snapshot.port_7ffd)
+    if len(data) < 4 + len(others) * BANK_BYTES:
+        raise fault("is cut off: a bank of its RAM is missing.")
+    if trdos_paged == 1:
+        warn_of_missing("the TR-DOS ROM paged in")
+    snapshot.banks[snapshot.port_7ffd & 7] = snapshot.banks.pop(0)
+    for n, bank in enumerate(others):
+        snapshot.banks[bank] = data[4 + n * BANK_BYTES :][:BANK_BYTES]
+
+
+def write_sna(snapshot: Snapshot) -> bytes:
+    model, cpu = MODELS[snapshot.model], without_cpu_flags(snapshot, keeps_time=False).registers
+    if model.name == "ts2068" or snapshot.port_f4 or snapshot.port_ff or snapshot.port_1ffd & 1:
+        raise fault(f".sna cannot hold this {model.title}'s memory map. Write a .szx instead.")
+    is_128k = model.paging in (Paging.SINCLAIR_128, Paging.AMSTRAD)
+    if model.name not in ("48k", "128k"):
+        warn(f".sna cannot name the {model.title}, so it opens as a {128 if is_128k else 48}K.")
+    paged = (5, 2, snapshot.port_7ffd & 7 if is_128k else 0)
+    memory = bytearray(b"".join(snapshot.banks.get(n, ABSENT_BANK) for n in paged))
+    sp = cpu.sp
+    if is_128k:
+        memory += struct.pack("<HBB", cpu.pc, snapshot.port_7ffd, 0)
+        memory += b"".join(snapshot.banks[bank] for bank in _other_banks(snapshot.port_7ffd))
+    else:
+        sp = (sp - 2) & 0xFFFF
+        if not _RAM_START <= sp < 0xFFFF:
+            raise fault("a 48K .sna keeps PC on the stack, which is in ROM. Write a .szx instead.")
+        struct.pack_into("<H", memory, sp - _RAM_START, cpu.pc)
+    header = _HEADER.pack(
+        cpu.i, cpu.hl_, cpu.de_, cpu.bc_, cpu.af_, cpu.hl, cpu.de, cpu.bc, cpu.iy, cpu.ix,
+        cpu.iff2 << 2, cpu.r, cpu.af, sp, cpu.im, snapshot.port_fe & 7,
+    )  # fmt: skip
+    return header + memory

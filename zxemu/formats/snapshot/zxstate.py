@@ -1,0 +1,164 @@
+"""zxemu's own state file: versioned JSON, for any model. docs/state-file.md describes it."""
+
+import base64
+import json
+import zlib
+from typing import Any
+
+from zxemu.formats.binary import inflate
+from zxemu.formats.faults import damaged, fault
+from zxemu.formats.snapshot.contents import BANK_BYTES, CHUNK_BYTES, JOYSTICKS, Chunk, Snapshot
+from zxemu.formats.snapshot.memory import check_banks
+from zxemu.models import MODELS
+
+_FORMAT = "zxemu-state"
+_VERSION = 1
+
+# Each key, with its largest value. These names belong to the file, and never change.
+_WORDS = ("af", "bc", "de", "hl", "af_", "bc_", "de_", "hl_", "ix", "iy", "sp", "pc", "wz")
+_REGISTERS = dict.fromkeys(_WORDS, 0xFFFF) | {"i": 0xFF, "r": 0xFF, "q": 0xFF, "im": 2}
+_REGISTERS |= dict.fromkeys(("iff1", "iff2", "halted", "after_ei"), True)
+_MACHINE = dict.fromkeys(("port_fe", "port_7ffd", "port_1ffd", "port_f4", "port_ff"), 0xFF)
+_MACHINE |= {"frame_tstates": 1 << 20, "ay_selected": 0xFF, "issue2": True, "late_timing": True}
+_CARTRIDGE_BANKS = ("dock", "exrom", "home")
+
+
+def is_zxstate(data: bytes) -> bool:
+    return data[:64].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{") and _FORMAT.encode() in data
+
+
+def read_zxstate(data: bytes) -> Snapshot:
+    state = _read_state(data)
+    if not isinstance(model := state.get("model"), str) or model not in MODELS:
+        raise damaged("it names no known model")
+    snapshot = Snapshot(model, extras=_object(state.get("extras", {}), "extras"))
+    _set_numbers(snapshot, state, _MACHINE)
+    _set_numbers(snapshot.registers, _object(state.get("registers"), "registers"), _REGISTERS)
+    ay = state.get("ay_registers", [0] * 16)
+    if not isinstance(ay, list) or len(ay) != 16:
+        raise damaged("ay_registers is not a list of 16 numbers")
+    snapshot.ay_registers = bytes(_number(value, 0xFF, "ay_registers") for value in ay)
+    banks = _object(state.get("banks"), "banks")
+    snapshot.banks = {n: _unpack(banks.get(str(n)), BANK_BYTES) for n in MODELS[model].banks}
+    check_banks(snapshot)
+    cartridge = _object(state.get("cartridge", {}), "cartridge")
+    for bank in _CARTRIDGE_BANKS:
+        setattr(snapshot.cartridge, bank, _read_chunks(cartridge.get(bank, {})))
+    snapshot.joystick, printer = state.get("joystick"), state.get("printer")
+    if snapshot.joystick not in (*JOYSTICKS, None):
+        raise damaged("it names no known joystick")
+    snapshot.printer = None if printer is None else bool(_number(printer, True, "printer"))
+    _take_devices_from_extras(snapshot)
+    return snapshot
+
+
+def write_zxstate(snapshot: Snapshot) -> bytes:
+    cartridge = {
+        bank: _write_chunks(chunks)
+        for bank in _CARTRIDGE_BANKS
+        if (chunks := getattr(snapshot.cartridge, bank))
+    }
+    state = {
+        "format": _FORMAT,
+        "version": _VERSION,
+        "model": snapshot.model,
+        "registers": _get_numbers(snapshot.registers, _REGISTERS),
+        **_get_numbers(snapshot, _MACHINE),
+        "joystick": snapshot.joystick,
+        "printer": snapshot.printer,
+        "ay_registers": list(snapshot.ay_registers),
+        "banks": {n: _pack(memory) for n, memory in sorted(snapshot.banks.items())},
+        "cartridge": cartridge,
+        "extras": snapshot.extras,
+    }
+    lines = (f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in state.items())
+    return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+
+
+def supplement_of(snapshot: Snapshot) -> dict[str, Any]:
+    """What a .szx file has no field for."""
+    return {
+        "format": _FORMAT,
+        "version": _VERSION,
+        "q": snapshot.registers.q,
+        "home": _write_chunks(snapshot.cartridge.home),
+        "extras": snapshot.extras,
+    }
+
+
+def read_supplement(data: bytes, snapshot: Snapshot) -> None:
+    state = _read_state(data)
+    snapshot.registers.q = _number(state.get("q", 0), 0xFF, "q")
+    snapshot.cartridge.home = _read_chunks(state.get("home", {}))
+    snapshot.extras = _object(state.get("extras", {}), "extras")
+    _take_devices_from_extras(snapshot)
+
+
+def _take_devices_from_extras(snapshot: Snapshot) -> None:
+    """Version 1.0 named them only there."""
+    if snapshot.joystick is None and snapshot.extras.get("joystick") in JOYSTICKS:
+        snapshot.joystick = snapshot.extras["joystick"]
+    if snapshot.printer is None and "printer.port_mask" in snapshot.extras:
+        snapshot.printer = bool(snapshot.extras["printer.port_mask"])
+
+
+def _read_state(data: bytes) -> dict[str, Any]:
+    try:
+        state = _object(json.loads(data), "its JSON")
+    except (ValueError, RecursionError) as error:
+        raise damaged("its JSON cannot be read") from error
+    if state.get("format") != _FORMAT or type(state.get("version")) is not int:
+        raise fault("is not a zxemu state file.")
+    if state["version"] > _VERSION:
+        raise fault("was saved by a later version of zxemu. Upgrade zxemu to open it.")
+    return state
+
+
+def _read_chunks(value: Any) -> dict[int, Chunk]:
+    chunks = _object(value, "a cartridge bank")
+    return {n: _chunk(chunks[str(n)]) for n in range(8) if str(n) in chunks}
+
+
+def _write_chunks(chunks: dict[int, Chunk]) -> dict[int, Any]:
+    return {n: {"writable": c.writable, "data": _pack(c.data)} for n, c in sorted(chunks.items())}
+
+
+def _object(value: Any, what: str) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise damaged(f"{what} is not an object")
+    return value
+
+
+def _number(value: Any, largest: int, key: str) -> int:
+    if not isinstance(value, int) or not 0 <= value <= largest:
+        raise damaged(f"{key} is not a number from 0 to {largest:d}")
+    return type(largest)(value)
+
+
+def _set_numbers(target: object, source: dict[str, Any], limits: dict[str, int]) -> None:
+    for key, largest in limits.items():
+        setattr(target, key, _number(source.get(key, 0), largest, key))
+
+
+def _get_numbers(source: object, limits: dict[str, int]) -> dict[str, int]:
+    return {key: type(largest)(getattr(source, key)) for key, largest in limits.items()}
+
+
+def _chunk(value: Any) -> Chunk:
+    entry = _object(value, "a cartridge chunk")
+    memory = _unpack(entry.get("data"), CHUNK_BYTES)
+    if len(memory) != CHUNK_BYTES:
+        raise damaged("a cartridge chunk is not 8K long")
+    return Chunk(memory, bool(entry.get("writable")))
+
+
+def _pack(memory: bytes) -> str:
+    return base64.b64encode(zlib.compress(memory)).decode()
+
+
+def _unpack(text: Any, limit_bytes: int) -> bytes:
+    try:
+        packed = base64.b64decode(text, validate=True)
+    except (TypeError, ValueError) as error:
+        raise damaged("some of its memory is missing or is not Base64") from error
+    return inflate(packed, "its memory", limit_bytes)

@@ -1,0 +1,1 @@
+"""Tapes: their blocks, their files, and turning one into pulses and back."""

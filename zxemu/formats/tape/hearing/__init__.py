@@ -1,0 +1,1 @@
+"""From recorded sound back to pulses and blocks."""

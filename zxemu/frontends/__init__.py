@@ -1,0 +1,1 @@
+"""Ways for a person or another program to drive the debugger."""

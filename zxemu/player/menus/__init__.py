@@ -1,0 +1,1 @@
+"""The overlays: menus, help and the printer's paper."""

@@ -1,0 +1,1 @@
+"""The machine in the window, its past and its files."""

@@ -1,0 +1,33 @@
+"""Making a machine in the background, since a download or a first compile takes many seconds."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+
+from zxemu.errors import ZxError
+from zxemu.machine.machine import Machine
+from zxemu.player.output.picture import Pixels
+
+
+class Opening:
+    def __init__(self, title: str, make: Callable[[], Machine]) -> None:
+        self.title = title
+        self.outcome: Future[Machine] = Future()
+        # An executor would make quitting wait for the job.
+        threading.Thread(target=self._work, args=(make,), daemon=True).start()
+
+    def _work(self, make: Callable[[], Machine]) -> None:
+        try:
+            machine = make()
+            preview(machine)
+        except ZxError as error:
+            self.outcome.set_exception(error)
+        except Exception as error:  # a fault of ours must not end the game that is running
+            self.outcome.set_exception(ZxError(f"{self.title} could not be opened: {error!r}"))
+        else:
+            self.outcome.set_result(machine)
+
+
+def preview(machine: Machine) -> Pixels:
+    """The next frame's picture, from a copy. Making it has all that a frame needs compiled."""
+    return next(machine.fork().frames(1)).image
