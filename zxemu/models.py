@@ -1,11 +1,11 @@
-"""One record per machine: its clock, frame, memory, ROMs, devices and BASIC dialect.
+"""A record for each family and each model. Other code asks for a trait, never for a name.
 
 Timings follow Fuse. T-state 0 is the first instruction boundary at which INT can be accepted.
 """
 
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from typing import Literal
+from typing import Any, Literal
 
 from zxemu.errors import UsageError
 
@@ -31,6 +31,52 @@ class AyPorts(IntEnum):
     TIMEX = 2  # F5 and F6
 
 
+class PrinterSocket(IntEnum):
+    """Where 128 BASIC sends LPRINT."""
+
+    NONE = 0
+    SERIAL = 1
+    SERIAL_AND_PARALLEL = 2
+
+
+@dataclass(frozen=True)
+class Family:
+    """Models that share a compiled core and a board."""
+
+    name: str
+    snapshot_suffixes: tuple[str, ...]  # the first keeps everything
+    recording_suffixes: tuple[str, ...]  # of the tapes that SAVE can be appended to
+    has_banks: bool  # of 16K; otherwise all its RAM is one bank, of any size
+    has_symbol_shift: bool
+    scales_tapes: bool  # its clock is too far from the 3.5 MHz of tape files to be taken for it
+
+
+SPECTRUM = Family(
+    "spectrum",
+    snapshot_suffixes=(".szx", ".z80", ".sna", ".zxstate", ".scr"),
+    recording_suffixes=(".tap", ".tzx"),
+    has_banks=True,
+    has_symbol_shift=True,
+    scales_tapes=False,
+)
+ZX8X = Family(
+    "zx8x",
+    snapshot_suffixes=(".zxstate",),
+    recording_suffixes=(".tzx",),
+    has_banks=False,
+    has_symbol_shift=False,
+    scales_tapes=True,
+)
+
+
+@dataclass(frozen=True)
+class SyncCircuit:
+    """What makes a ZX80's or ZX81's horizontal sync."""
+
+    has_line_timer: bool  # which can also make NMIs; without it, M1 cycles are counted
+    sync_to_text_tstates: int
+
+
 @dataclass(frozen=True)
 class Ula:
     """The timing of a Spectrum's video chip."""
@@ -53,20 +99,27 @@ class Ula:
         return self.line_tstates * self.frame_lines
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Model:
     name: str
     title: str
-    family: Literal["spectrum", "zx8x"]
+    family: Family
+    standard_name: str  # of the machine that other emulators' files would call it
     clock_hz: int
     roms: tuple[str, ...]  # names in the ROM catalogue, in paging order
-    dialect: Literal["48k", "128k", "ts2068", "zx80", "zx81"]
+    upgrade_roms: tuple[str, ...] = ()  # of another size, which its socket takes too
+    dialect: Literal["48k", "128k", "ts2068", "zx80", "zx81"]  # of the ROM in it
     ram_k: int
+    other_ram_sizes_k: tuple[int, ...] = ()
     ula: Ula | None = None
+    sync_circuit: SyncCircuit | None = None
     paging: Paging = Paging.NONE
     ay: AyPorts = AyPorts.NONE
     has_disk_controller: bool = False
-    takes_printer: bool = True
+    takes_printer: bool = True  # a ZX Printer or TS2040 is plugged in unless the user says not
+    printer_port_mask: int = 0x04  # the ZX Printer decodes A2 alone, and the TS2040 A7 as well
+    printer_socket: PrinterSocket = PrinterSocket.NONE
+    joysticks: tuple[str, ...] = ("kempston", "sinclair", "cursor")  # the first is the usual one
     has_kempston_socket: bool = False
     has_issue2_board: bool = False  # as a variant, whose EAR input echoes MIC too
     ear_echoes_speaker: bool = True
@@ -75,12 +128,12 @@ class Model:
     @property
     def ram_sizes_k(self) -> tuple[int, ...]:
         """What it can be fitted with."""
-        return (1, 2, 4, 8, 16) if self.family == "zx8x" else (self.ram_k,)
+        return tuple(sorted((self.ram_k, *self.other_ram_sizes_k)))
 
     @property
     def banks(self) -> tuple[int, ...]:
-        """Its RAM, by the 128K's bank numbers. A ZX80's or ZX81's is all one bank."""
-        if self.family == "zx8x":
+        """Its RAM, by the 128K's bank numbers."""
+        if not self.family.has_banks:
             return (0,)
         return tuple(range(8)) if self.ram_k == 128 else (5, 2, 0)[: self.ram_k // 16]
 
@@ -111,47 +164,107 @@ _SCLD_60HZ = Ula(
 )  # fmt: skip
 
 _48K = Model(
-    "48k", "ZX Spectrum 48K", "spectrum", 3_500_000, ("48",), "48k", 48, _ULA_48K,
+    name="48k",
+    title="ZX Spectrum 48K",
+    family=SPECTRUM,
+    standard_name="48k",
+    clock_hz=3_500_000,
+    roms=("48",),
+    dialect="48k",
+    ram_k=48,
+    ula=_ULA_48K,
     has_issue2_board=True,
-)  # fmt: skip
-_128K = Model(
-    "128k", "ZX Spectrum 128K", "spectrum", 3_546_900, ("128-0", "128-1"), "128k", 128, _ULA_128K,
-    Paging.SINCLAIR_128, AyPorts.SINCLAIR,
-)  # fmt: skip
-_PLUS2A = replace(
+)
+
+
+def _variant(model: Model, name: str, title: str, **traits: Any) -> Model:
+    return replace(model, name=name, standard_name=name, title=title, **traits)
+
+
+_16K = _variant(_48K, "16k", "ZX Spectrum 16K", ram_k=16)
+_128K = _variant(
+    _48K,
+    "128k",
+    "ZX Spectrum 128K",
+    clock_hz=3_546_900,
+    roms=("128-0", "128-1"),
+    dialect="128k",
+    ram_k=128,
+    ula=_ULA_128K,
+    paging=Paging.SINCLAIR_128,
+    ay=AyPorts.SINCLAIR,
+    printer_socket=PrinterSocket.SERIAL,
+    has_issue2_board=False,
+)
+_PLUS2 = _variant(_128K, "plus2", "ZX Spectrum +2", roms=("plus2-0", "plus2-1"))
+_PLUS2A = _variant(
     _128K,
-    name="plus2a",
-    title="ZX Spectrum +2A",
+    "plus2a",
+    "ZX Spectrum +2A",
     roms=("plus3-0", "plus3-1", "plus3-2", "plus3-3"),
     ula=_GATE_ARRAY,
     paging=Paging.AMSTRAD,
     takes_printer=False,  # its edge connector lacks the 9 V that the printer needs
+    printer_socket=PrinterSocket.SERIAL_AND_PARALLEL,
     ear_echoes_speaker=False,
 )
-_TC2048 = Model(
-    "tc2048", "Timex TC2048", "spectrum", 3_500_000, ("tc2048",), "48k", 48, _SCLD_50HZ,
-    Paging.TIMEX, has_kempston_socket=True, ear_echoes_speaker=False, idle_fe_bits=0x40,
-)  # fmt: skip
-_TS2068 = Model(
-    "ts2068", "Timex/Sinclair 2068", "spectrum", 3_528_000, ("ts2068-home", "ts2068-exrom"),
-    "ts2068", 48, _SCLD_60HZ, Paging.TIMEX, AyPorts.TIMEX, ear_echoes_speaker=False, idle_fe_bits=0,
-)  # fmt: skip
+_PLUS3 = _variant(_PLUS2A, "plus3", "ZX Spectrum +3", has_disk_controller=True)
+_TC2048 = _variant(
+    _48K,
+    "tc2048",
+    "Timex TC2048",
+    roms=("tc2048",),
+    ula=_SCLD_50HZ,
+    paging=Paging.TIMEX,
+    printer_port_mask=0x84,
+    has_kempston_socket=True,
+    has_issue2_board=False,
+    ear_echoes_speaker=False,
+    idle_fe_bits=0x40,
+)
+_TS2068 = _variant(
+    _TC2048,
+    "ts2068",
+    "Timex/Sinclair 2068",
+    clock_hz=3_528_000,
+    roms=("ts2068-home", "ts2068-exrom"),
+    dialect="ts2068",
+    ula=_SCLD_60HZ,
+    ay=AyPorts.TIMEX,
+    joysticks=("timex", "cursor", "sinclair", "kempston"),
+    has_kempston_socket=False,
+    idle_fe_bits=0,
+)
+_ZX81 = Model(
+    name="zx81",
+    title="ZX81",
+    family=ZX8X,
+    standard_name="zx81",
+    clock_hz=3_250_000,
+    roms=("zx81",),
+    dialect="zx81",
+    ram_k=16,
+    other_ram_sizes_k=(1, 2, 4, 8),
+    sync_circuit=SyncCircuit(has_line_timer=True, sync_to_text_tstates=59),
+    joysticks=("cursor", "sinclair"),
+)
+_ZX80 = _variant(
+    _ZX81,
+    "zx80",
+    "ZX80",
+    roms=("zx80",),
+    upgrade_roms=("zx81",),
+    dialect="zx80",
+    sync_circuit=SyncCircuit(has_line_timer=False, sync_to_text_tstates=58),
+    takes_printer=False,
+)
 
 MODELS: dict[str, Model] = {
     model.name: model
-    for model in (
-        replace(_48K, name="16k", title="ZX Spectrum 16K", ram_k=16),
-        _48K,
-        _128K,
-        replace(_128K, name="plus2", title="ZX Spectrum +2", roms=("plus2-0", "plus2-1")),
-        _PLUS2A,
-        replace(_PLUS2A, name="plus3", title="ZX Spectrum +3", has_disk_controller=True),
-        _TC2048,
-        _TS2068,
-        Model("zx80", "ZX80", "zx8x", 3_250_000, ("zx80",), "zx80", 16, takes_printer=False),
-        Model("zx81", "ZX81", "zx8x", 3_250_000, ("zx81",), "zx81", 16),
-    )
+    for model in (_16K, _48K, _128K, _PLUS2, _PLUS2A, _PLUS3, _TC2048, _TS2068, _ZX80, _ZX81)
 }
+# What "all" means in a test's list of models. It stays so, that suites which pass go on passing.
+FIRST_MODELS = tuple(MODELS)[:10]
 
 _OTHER_SPELLINGS = {
     "16": "16k",

@@ -33,7 +33,7 @@ class Hardware(ABC, Generic[State]):
 
     def __init__(self, spec: Model, rom: bytes, options: Options, z: State) -> None:
         self.spec, self.rom, self.options, self.z = spec, rom, options, z
-        self.library = library(spec.family)
+        self.library = library(spec.family.name)
         z.clock_hz = spec.clock_hz
         self.plug_printer(options.printer)
         z.keys_polled_at = -NEVER

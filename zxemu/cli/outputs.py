@@ -105,7 +105,7 @@ class Outputs:
         """For a run in which the model cannot change."""
         if self.save:
             model = MODELS[zx.model]
-            own = _OWN_SUFFIXES[model.dialect if model.family == "zx8x" else model.family]
+            own = _OWN_SUFFIXES[model.dialect if model.family.name == "zx8x" else model.family.name]
             _check_save_name(self.save, f"a {model.title}", [*own, *_ANY_MACHINES_SUFFIXES])
 
     def prepare(self, zx: "Machine") -> None:

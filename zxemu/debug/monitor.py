@@ -56,7 +56,7 @@ class Monitor:
         self.probe.is_debugging, self.probe.served_at = 1, -1
         self.probe.step_limit, self.probe.return_sp = NEVER, NO_STACK
         self.probe.line_variable = AREAS[zx._spec.dialect].line_number
-        self.probe.has_statements = zx._spec.family == "spectrum"
+        self.probe.has_statements = zx._spec.family.name == "spectrum"
 
     @property
     def _is_profiling(self) -> bool:
@@ -109,7 +109,7 @@ class Monitor:
             z.host_port_mask, z.host_port = PORT_MASK, PRINT_PORT
         try:
             if keeps_history or self.breakpoints or self._recorders:
-                core = library(zx._spec.family, self._needs_bus)
+                core = library(zx._spec.family.name, self._needs_bus)
                 runner.call_probed(zx, goals, call, probe, core)
             else:
                 runner.call_core(zx, goals, call)

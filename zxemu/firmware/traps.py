@@ -77,7 +77,7 @@ class TapeTraps:
         save.pc, save.caller = self._save.pc, self._save.caller
 
     def load(self) -> None:
-        if self._hardware.spec.family == "zx8x":
+        if self._hardware.spec.family.name == "zx8x":
             self._load_zx8x()
         elif self._is_at(self._load) and (block := self._deck._take_rom_block(DataBlock)):
             self._load_spectrum(block.data)
@@ -85,7 +85,7 @@ class TapeTraps:
     def save(self) -> None:
         if not self._is_at(self._save):
             return
-        if self._hardware.spec.family == "spectrum":
+        if self._hardware.spec.family.name == "spectrum":
             self._save_spectrum()
         elif self._z.de == _ZX8X_LEAD_COUNT:
             self._save_zx8x()

@@ -166,7 +166,7 @@ def _encode_snapshot(snapshot: Snapshot, kind: str, z80_version: int) -> bytes:
         from zxemu.formats.snapshot.zxstate import write_zxstate
 
         return write_zxstate(snapshot)
-    if MODELS[snapshot.model].family == "zx8x":
+    if MODELS[snapshot.model].family.name == "zx8x":
         raise fault(f".{kind} cannot hold a {snapshot.model.upper()}. Write a .zxstate instead.")
     if kind == "szx":
         from zxemu.formats.snapshot.szx import write_szx
@@ -196,7 +196,7 @@ def _warn_of_lost_hardware(snapshot: Snapshot, kind: str, z80_version: int) -> N
 
 
 def _screen_of(snapshot: Snapshot) -> bytes:
-    if MODELS[snapshot.model].family == "zx8x":
+    if MODELS[snapshot.model].family.name == "zx8x":
         raise fault(f".scr cannot hold a {snapshot.model.upper()} screen. Save a .png instead.")
     memory = snapshot.banks[7 if snapshot.port_7ffd & 8 and 7 in snapshot.banks else 5]
     second = memory[_SECOND_SCREEN:]

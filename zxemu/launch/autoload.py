@@ -34,7 +34,7 @@ _CRCS_OF_PROGRAMS_THAT_NEED_RUN = (0x91FA979D,)
 
 def check_tape_suits(zx: "Machine", tape: Tape, name: str) -> None:
     first, spec = next(rom_blocks(tape), None), zx._spec
-    if isinstance(first, DataBlock) and spec.family == "zx8x":
+    if isinstance(first, DataBlock) and spec.family.name == "zx8x":
         raise FormatError(f"{name}: is a Spectrum tape, which a {spec.title} cannot load.")
     if not isinstance(first, Zx8xBlock):
         return
@@ -81,7 +81,7 @@ def enter_load(zx: "Machine", tape: Tape, autorun: bool) -> None:
     if zx._spec.dialect == "zx80":
         _load_zx80(zx, tape, autorun)
         return
-    if zx._spec.family == "zx8x":
+    if zx._spec.family.name == "zx8x":
         zx.type('j""')
     elif not _starts_with_code(tape):
         zx.type("" if zx._spec.dialect == "128k" else 'j""')  # the menu starts at its Loader
@@ -107,7 +107,7 @@ def _tap_enter(zx: "Machine") -> None:
     """Let go as soon as the ROM has the key, or a program that loads at once would see it."""
     zx._run_frames_of(Typist(zx._hardware).wait_until_wanted())
     zx.key_down("ENTER")
-    if zx._spec.family == "spectrum":
+    if zx._spec.family.name == "spectrum":
         zx.run(tstates=_KEY_SCAN_TSTATES)
     else:
         zx.run(frames=2)

@@ -131,7 +131,7 @@ def program_blocks(listing: ParsedListing, name: str, model: Model, ram_k: int) 
 
 
 def _code_blocks(code: MachineCode, listing: ParsedListing, model: Model) -> Sequence[Block]:
-    if model.family == "zx8x":
+    if model.family.name == "zx8x":
         raise UsageError(f"A {model.title} tape has no CODE files. Put {code.name} in with --rem.")
     end, ram_end = code.place + len(code.data), _ram_end(model.ram_k)
     if code.place < RAM_START or end > ram_end:

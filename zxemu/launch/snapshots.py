@@ -70,7 +70,7 @@ def _is_16k_saved_as_48k(snapshot: Snapshot) -> bool:
 
 
 def _can_run(model: Model, saved_on: Model) -> bool:
-    if "zx8x" in (model.family, saved_on.family):
+    if "zx8x" in (model.family.name, saved_on.family.name):
         return model.name == saved_on.name
     pages_alike = saved_on.paging in (Paging.NONE, model.paging) or (
         (saved_on.paging, model.paging) == (Paging.SINCLAIR_128, Paging.AMSTRAD)

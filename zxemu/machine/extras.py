@@ -99,7 +99,7 @@ _ZX8X = {
 
 
 def _limits(zx: "Machine") -> _Limits:
-    return _COMMON | (_SPECTRUM if zx._spec.family == "spectrum" else _ZX8X)
+    return _COMMON | (_SPECTRUM if zx._spec.family.name == "spectrum" else _ZX8X)
 
 
 def _locate(zx: "Machine", key: str) -> tuple[Any, str]:

@@ -25,7 +25,7 @@ KINDS = tuple(_KEYS)
 
 def kinds_for(model: Model) -> tuple[str, ...]:
     """The interfaces that the model can take. The first is its usual one."""
-    if model.family == "zx8x":
+    if model.family.name == "zx8x":
         return "cursor", "sinclair"
     return KINDS[::-1] if model.ay == AyPorts.TIMEX else KINDS[:-1]
 

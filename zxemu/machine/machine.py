@@ -87,7 +87,7 @@ class Machine:
     def _build(self, spec: Model, rom: bytes, options: Options) -> None:
         if spec.name == "zx80" and len(rom) == _ZX81_ROM_BYTES:
             spec = replace(spec, dialect="zx81")
-        family = SpectrumHardware if spec.family == "spectrum" else Zx8xHardware
+        family = SpectrumHardware if spec.family.name == "spectrum" else Zx8xHardware
         self._spec = spec
         self._hardware: Hardware[Any] = family(spec, rom, options)
         self._paper = bytearray()

@@ -88,7 +88,7 @@ class TapeDeck:
 
     def record_to(self, file: FilePath | None) -> None:
         """Append all that the machine saves from now on to a .tap or .tzx; None stops that."""
-        suffixes = (".tap", ".tzx") if self._hardware.spec.family == "spectrum" else (".tzx",)
+        suffixes = (".tap", ".tzx") if self._hardware.spec.family.name == "spectrum" else (".tzx",)
         if file is not None and Path(file_name(file)).suffix.lower() not in suffixes:
             raise UsageError(f"{file}: a recording's name must end with {' or '.join(suffixes)}.")
         self._recorder = None if file is None else TapeRecorder(Path(file).absolute())
@@ -151,7 +151,7 @@ class TapeDeck:
         end = int(ends[-1]) if len(ends) else self._tape_time
         if pulses:
             durations = pulses.durations.cumsum()
-            if spec.family == "zx8x":
+            if spec.family.name == "zx8x":
                 durations = durations * (spec.clock_hz // 1000) // (_TAPE_CLOCK_HZ // 1000)
             unplayed = np.flatnonzero(ends > self._tape_time)
             ends = np.concatenate([ends[unplayed], end + durations])

@@ -58,8 +58,7 @@ def import_roms(path: Path) -> list[FoundRom]:
 
 def _check_size(image: bytes, model: Model, subject: str) -> bytes:
     sizes = [sum(ROMS[name].size_bytes for name in model.roms)]
-    if model.name == "zx80":
-        sizes.append(ROMS["zx81"].size_bytes)  # the ZX81's ROM was sold as an upgrade
+    sizes += [ROMS[name].size_bytes for name in model.upgrade_roms]
     if len(image) not in sizes:
         parts = f" ({', '.join(model.roms)}, joined in that order)" if len(model.roms) > 1 else ""
         raise FormatError(

@@ -60,7 +60,7 @@ def failure_report(zx: "Machine", folder: Path, name: str, error_text: str = "")
         describing.next_instruction(zx),
     ]
     screenshot = folder / f"{name}.png"
-    snapshot = folder / f"{name}{'.szx' if zx._spec.family == 'spectrum' else '.zxstate'}"
+    snapshot = folder / f"{name}{zx._spec.family.snapshot_suffixes[0]}"
     try:
         make_artefact_folder(folder)
         zx.screen.save(screenshot)

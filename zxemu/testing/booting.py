@@ -37,11 +37,11 @@ def _boot(model: str, **options: Any) -> "Machine":
 
 def model_names(names: Iterable[str]) -> list[str]:
     """The models meant by names in any spelling, lists with commas, and "all"."""
-    from zxemu.models import MODELS, find_model
+    from zxemu.models import FIRST_MODELS, find_model
 
     found: list[str] = []
     for name in (part.strip() for each in names for part in str(each).split(",")):
-        found += MODELS if name.lower() == "all" else [find_model(name).name]
+        found += FIRST_MODELS if name.lower() == "all" else [find_model(name).name]
     return list(dict.fromkeys(found))
 
 

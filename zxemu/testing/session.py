@@ -32,7 +32,7 @@ def compile_in_view(config: pytest.Config, model: str) -> None:
 
     capture = config.pluginmanager.get_plugin("capturemanager")
     with capture.global_and_fixture_disabled() if capture else nullcontext():
-        library(find_model(model).family)
+        library(find_model(model).family.name)
 
 
 def cover(item: pytest.Item, zx: "Machine") -> None:

@@ -74,3 +74,4 @@ class Snapshot:
     # What is plugged in, or None where the file does not say.
     joystick: str | None = None
     printer: bool | None = None
+    addons: tuple[str, ...] = ()  # by the names that `Machine` takes

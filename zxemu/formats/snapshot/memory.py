@@ -18,7 +18,7 @@ def split_48k(memory: bytes) -> dict[int, bytes]:
 
 
 def check_banks(snapshot: Snapshot) -> None:
-    is_zx8x = MODELS[snapshot.model].family == "zx8x"
+    is_zx8x = not MODELS[snapshot.model].family.has_banks
     sizes = [k << 10 for k in MODELS[snapshot.model].ram_sizes_k] if is_zx8x else [BANK_BYTES]
     for bank in MODELS[snapshot.model].banks:
         if len(snapshot.banks.get(bank, b"")) not in sizes:

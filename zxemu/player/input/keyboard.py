@@ -112,7 +112,7 @@ class Keyboard:
             self.feeder.press(code, chord, is_typed=self._is_typing_mode)
 
     def _named_chord(self, code: int) -> Chord:
-        if code == pygame.KSCAN_TAB and self._session.model.family == "spectrum":
+        if code == pygame.KSCAN_TAB and self._session.model.family.has_symbol_shift:
             return ("CAPS", "SYM")
         try:
             return self._session.machine.chord_for(_NAMED_KEYS[code])
@@ -133,7 +133,7 @@ class Keyboard:
 
     @property
     def _symbol_shift(self) -> str:
-        return "SYM" if self._session.model.family == "spectrum" else "SHIFT"
+        return "SYM" if self._session.model.family.has_symbol_shift else "SHIFT"
 
     def _positional_chord(self, code: int) -> Chord:
         layout = KEYBOARDS[self._session.model.dialect]

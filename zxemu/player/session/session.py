@@ -144,8 +144,8 @@ class Session:
         self._messages.say("Quick loaded")
 
     def _quick_file(self) -> Path:
-        kind = "zxstate" if self.model.family == "zx8x" else "szx"
-        return self.folder.file(self.game.title, f".{self.model.name}.quick.{kind}")
+        suffix = self.model.family.snapshot_suffixes[0]
+        return self.folder.file(self.game.title, f".{self.model.name}.quick{suffix}")
 
     def save_new(self, what: str, suffix: str, write: Callable[[Path], object]) -> None:
         file = self.folder.write_new(self.game.title, suffix, write)
