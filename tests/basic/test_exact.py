@@ -89,10 +89,15 @@ def test_real_tapes_come_back(name, tmp_path):
     if not programs(read(media(name)).content):
         assert "holds no BASIC" in zxemu("list", "--exact", media(name)).stderr
         return
-    if tape.suffix == ".p" and len(programs(read(media(name)).content)[0].program) > 15_402:
-        pytest.skip("it fits in 16K only without the full display file that `build` gives it")
     listing.write_bytes(zxemu("list", "--exact", media(name)).stdout_bytes)
-    assert zxemu("build", listing, "-o", tape).exit_code == 0
+    built, original = zxemu("build", listing, "-o", tape), programs(read(media(name)).content)[0]
+    if tape.suffix == ".p" and len(original.program) > 15_402:
+        # It fits in 16K only without the full display file that `build` gives it.
+        assert (built.exit_code, tape.exists()) == (2, False)
+        assert "makes the program too large" in built.stderr
+        assert program_of(listing.read_bytes(), "zx81") == original.program
+        return
+    assert built.exit_code == 0
 
     def contents(file):
         return [(p.program, p.variables, p.autostart) for p in programs(read(file).content)]
