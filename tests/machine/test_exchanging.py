@@ -14,7 +14,6 @@ from tests.outside import media, program
 from zxemu.formats.writing import encode
 
 FORMATS = [("z80", 1), ("z80", 2), ("z80", 3), ("sna", 3), ("szx", 3)]
-LOUD = bytes(8) + b"\x0f" + bytes(7)
 
 
 def snapdump(file):
@@ -170,7 +169,6 @@ def assert_warns_only_if_active(idle, active, cause):
 @pytest.mark.parametrize(
     ("tag", "idle", "active", "cause"),
     [
-        (b"AY\0\0", b"\2\0" + bytes(16), b"\2\0" + LOUD, "sound chip"),
         (b"PLTT", bytes(66), b"\1" + bytes(65), "ULAplus"),
         (b"IF1\0", b"\1" + bytes(39), b"\5" + bytes(39), "Interface 1"),
         (b"B128", b"\1" + bytes(9), b"\5" + bytes(9), "Beta"),
@@ -188,7 +186,6 @@ def test_missing_hardware_in_a_szx_is_named(tag, idle, active, cause):
 @pytest.mark.parametrize(
     ("model", "version", "fitted", "at_work", "cause"),
     [
-        ("48k", 3, {37: 4}, {47: 15}, "sound chip"),
         ("48k", 3, {34: 1}, {36: 0xFF}, "Interface 1"),
         ("128k", 2, {34: 4}, {36: 0xFF}, "Interface 1"),
         ("48k", 3, {34: 3}, {59: 0xFF}, "DISCiPLE"),

@@ -4,11 +4,23 @@ import click
 
 from zxemu.files import check_is_no_input, check_writable, write_file
 from zxemu.formats.reading import read
+from zxemu.formats.registry import CONVERSIONS, FORMATS, KINDS, suffixes_of
 from zxemu.formats.writing import encode
 from zxemu.terminal import say
 
 
-@click.command("convert")
+def _help() -> str:
+    rows = [
+        f"{kind.name.capitalize() + 's:':<12}{' '.join(suffixes)}"
+        for kind in KINDS
+        if (suffixes := suffixes_of(f for f in FORMATS if f.kind == kind and f.write))
+    ]
+    changes = [f"A {source.name} can become a {target.name}." for source, target in CONVERSIONS]
+    summary = "Convert IN to the format that OUT's extension names, warning of anything lost."
+    return "\n".join([summary, *changes, "", "\b", *rows])
+
+
+@click.command("convert", help=_help())
 @click.argument("source", metavar="IN")
 @click.argument("target", metavar="OUT")
 @click.option("--model", help="Which version to take from a zip file that has several.")
@@ -16,12 +28,6 @@ from zxemu.terminal import say
     "--z80-version", type=click.IntRange(1, 3), default=3, show_default=True, help="Of a .z80 file."
 )
 def command(source: str, target: str, model: str | None, z80_version: int) -> None:
-    """Convert IN to the format that OUT's extension names, warning of anything lost.
-
-    \b
-    Tapes:      .tap .tzx .pzx .csw .wav .o .80 .p .81 .p81
-    Snapshots:  .szx .z80 .sna .zxstate, and .scr for the screen alone
-    """
     check_is_no_input(target, [source])
     check_writable(target)
     opened = read(source, model)

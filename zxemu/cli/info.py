@@ -1,13 +1,26 @@
 """`zxemu info`: what a file holds."""
 
 import json
-from collections.abc import Iterator
-from dataclasses import asdict
-from typing import Any
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass
+from typing import Any, Generic
 
 import click
 
-from zxemu.formats.reading import Listing, Opened, ScreenDump, read
+from zxemu.formats.content import (
+    CARTRIDGE,
+    LISTING,
+    SCREEN,
+    SNAPSHOT,
+    TAPE,
+    C,
+    ContentKind,
+    Listing,
+    ScreenDump,
+)
+from zxemu.formats.reading import Opened, read
+from zxemu.formats.registry import kind_of
+from zxemu.formats.snapshot.addons import has_ay
 from zxemu.formats.snapshot.contents import Cartridge, Snapshot
 from zxemu.formats.tape.blocks import TAPE_HZ
 from zxemu.formats.tape.contents import DataBlock, Header, Tape, Zx8xBlock
@@ -15,7 +28,7 @@ from zxemu.formats.tape.rom_blocks import rom_block_at
 from zxemu.formats.tape.steering import route
 from zxemu.formats.text import printable
 from zxemu.launch.choosing import choose_model
-from zxemu.models import MODELS, AyPorts, Paging
+from zxemu.models import MODELS, Paging
 from zxemu.terminal import harmless
 
 Facts = dict[str, Any]
@@ -32,31 +45,37 @@ _REGISTER_ROWS = (
 )
 
 
+@dataclass(frozen=True)
+class _Description(Generic[C]):
+    """Of one kind of content. The table is at the end of this file."""
+
+    kind: ContentKind[C]
+    facts: Callable[[C], Facts]
+    lines: Callable[[Facts], Iterator[str]]
+
+
 @click.command("info")
 @click.argument("file")
 @click.option("--json", "as_json", is_flag=True, help="Print the facts as JSON.")
 @click.option("--model", help="Which version to take from a zip file that has several.")
 def command(file: str, as_json: bool, model: str | None) -> None:
     """Describe FILE: its format, the model it is for, and its blocks or registers."""
-    facts = _facts(read(file, model))
-    click.echo(json.dumps(facts, indent=2) if as_json else harmless("\n".join(_lines(facts))))
+    opened = read(file, model)
+    description = next(each for each in _DESCRIPTIONS if each.kind == kind_of(opened.content))
+    facts = _file_facts(opened) | description.facts(opened.content)
+    lines = [*_file_lines(facts), *description.lines(facts)]
+    click.echo(json.dumps(facts, indent=2) if as_json else harmless("\n".join(lines)))
 
 
-def _facts(opened: Opened) -> Facts:
+def _file_facts(opened: Opened) -> Facts:
     model, reason = choose_model(opened)
     facts: Facts = {"file": opened.name, "format": opened.format, "sha256": opened.sha256}
     facts |= {"model": model, "model_reason": reason, "notes": list(opened.notes)}
-    match content := opened.content:
-        case Tape():
-            return facts | {"kind": "tape"} | _tape_facts(content)
-        case Snapshot():
-            return facts | {"kind": "snapshot"} | _snapshot_facts(content)
-        case Cartridge():
-            return facts | {"kind": "cartridge", "chunks": _chunks(content)}
-        case ScreenDump():
-            return facts | {"kind": "screen", "bytes": len(content.data)}
-        case Listing():
-            return facts | {"kind": "listing", "bytes": len(content.data)}
+    return facts | {"kind": kind_of(opened.content).name}
+
+
+def _size_facts(content: ScreenDump | Listing) -> Facts:
+    return {"bytes": len(content.data)}
 
 
 def _tape_facts(tape: Tape) -> Facts:
@@ -77,39 +96,50 @@ def _tape_facts(tape: Tape) -> Facts:
 
 def _snapshot_facts(snapshot: Snapshot) -> Facts:
     model = MODELS[snapshot.model]
-    ports = ("fe", *_PORTS[model.paging]) if model.ula else ()
+    ports = {
+        "fe": snapshot.port_fe, "7ffd": snapshot.port_7ffd, "1ffd": snapshot.port_1ffd,
+        "f4": snapshot.port_f4, "ff": snapshot.port_ff,
+    }  # fmt: skip
+    fitted = ("fe", *_PORTS[model.paging]) if model.ula else ()
     facts = {
         "registers": asdict(snapshot.registers),
         "ram_k": sum(map(len, snapshot.banks.values())) >> 10,
         "frame_tstates": snapshot.frame_tstates,
-        "ports": {port: getattr(snapshot, f"port_{port}") for port in ports},
-        "chunks": _chunks(snapshot.cartridge),
+        "ports": {port: ports[port] for port in fitted},
+        "addons": list(snapshot.addons),
+        **_cartridge_facts(snapshot.cartridge),
     }
-    return facts | ({} if model.ay == AyPorts.NONE else {"ay": list(snapshot.ay_registers)})
+    return facts | ({"ay": list(snapshot.ay_registers)} if has_ay(snapshot) else {})
 
 
-def _chunks(cartridge: Cartridge) -> list[Facts]:
-    return [
+def _cartridge_facts(cartridge: Cartridge) -> Facts:
+    chunks = [
         {"bank": bank, "chunk": number, "writable": chunk.writable}
         for bank, chunks in vars(cartridge).items()
         for number, chunk in sorted(chunks.items())
     ]
+    return {"chunks": chunks}
 
 
-def _lines(facts: Facts) -> Iterator[str]:
+def _file_lines(facts: Facts) -> Iterator[str]:
     yield f"File:    {printable(facts['file'])}"
     yield f"Format:  {facts['format']} ({facts['kind']})"
     yield f"Model:   {facts['model']}, because {facts['model_reason']}"
     yield from (f"Note:    {note}" for note in facts["notes"])
-    if "bytes" in facts:
-        yield f"Size:    {facts['bytes']} bytes"
-    if "blocks" in facts:
-        minutes, seconds = divmod(round(facts["seconds"]), 60)
-        yield f"Length:  {minutes}:{seconds:02}"
-        yield from (f"{block['index']:5}  {block['description']}" for block in facts["blocks"])
-    if "registers" in facts:
-        yield from _snapshot_lines(facts)
-    for chunk in facts.get("chunks", ()):
+
+
+def _size_lines(facts: Facts) -> Iterator[str]:
+    yield f"Size:    {facts['bytes']} bytes"
+
+
+def _tape_lines(facts: Facts) -> Iterator[str]:
+    minutes, seconds = divmod(round(facts["seconds"]), 60)
+    yield f"Length:  {minutes}:{seconds:02}"
+    yield from (f"{block['index']:5}  {block['description']}" for block in facts["blocks"])
+
+
+def _cartridge_lines(facts: Facts) -> Iterator[str]:
+    for chunk in facts["chunks"]:
         memory = "RAM" if chunk["writable"] else "ROM"
         yield f"{chunk['bank'].upper() + ':':<9}8K of {memory} at {chunk['chunk'] << 13:04X}"
 
@@ -120,9 +150,21 @@ def _snapshot_lines(facts: Facts) -> Iterator[str]:
     yield f"Time:    T-state {facts['frame_tstates']} of the frame"
     if facts["ports"]:
         yield "Ports:   " + "  ".join(f"{p}={n:02X}".upper() for p, n in facts["ports"].items())
+    if facts["addons"]:
+        yield "Add-ons: " + ", ".join(facts["addons"])
     if "ay" in facts:
         yield "AY:      " + bytes(facts["ay"]).hex(" ").upper()
     for row in _REGISTER_ROWS:
         yield "  ".join(f"{name:3} {cpu[name]:04X}" for name in row).upper().replace("_", "'")
     state = f"IM {cpu['im']}  IFF1 {cpu['iff1']:d}  IFF2 {cpu['iff2']:d}"
     yield f"I   {cpu['i']:02X}    R   {cpu['r']:02X}    {state}" + "  halted" * cpu["halted"]
+    yield from _cartridge_lines(facts)
+
+
+_DESCRIPTIONS: tuple[_Description[Any], ...] = (
+    _Description(TAPE, _tape_facts, _tape_lines),
+    _Description(SNAPSHOT, _snapshot_facts, _snapshot_lines),
+    _Description(CARTRIDGE, _cartridge_facts, _cartridge_lines),
+    _Description(SCREEN, _size_facts, _size_lines),
+    _Description(LISTING, _size_facts, _size_lines),
+)

@@ -19,19 +19,12 @@ from zxemu.files import (
     is_same_file,
     read_file,
 )
-from zxemu.models import MODELS
+from zxemu.models import MODELS, Model
 
 if TYPE_CHECKING:
     from zxemu.formats.reading import Opened
     from zxemu.machine.machine import Frame, Machine
     from zxemu.machine.recording import Recorder
-
-_ANY_MACHINES_SUFFIXES = (".zxstate", ".tzx", ".pzx", ".csw", ".wav")
-_OWN_SUFFIXES = {
-    "spectrum": (".szx", ".z80", ".sna", ".scr", ".tap"),
-    "zx80": (".o", ".80"),
-    "zx81": (".p", ".81", ".p81"),
-}
 
 
 def check_are_distinct(outputs: Mapping[str, FilePath]) -> None:
@@ -98,15 +91,12 @@ class Outputs:
                 f"{self.printer}: paper is a picture or text. End its name with .png or .txt."
             )
         if self.save:
-            suffixes = [*itertools.chain(*_OWN_SUFFIXES.values()), *_ANY_MACHINES_SUFFIXES]
-            _check_save_name(self.save, "a machine", suffixes)
+            _check_save_name(self.save)
 
     def check_suits(self, zx: "Machine") -> None:
         """For a run in which the model cannot change."""
         if self.save:
-            model = MODELS[zx.model]
-            own = _OWN_SUFFIXES[model.dialect if model.family.name == "zx8x" else model.family.name]
-            _check_save_name(self.save, f"a {model.title}", [*own, *_ANY_MACHINES_SUFFIXES])
+            _check_save_name(self.save, MODELS[zx.model])
 
     def prepare(self, zx: "Machine") -> None:
         if self.save_to:
@@ -148,26 +138,33 @@ class Outputs:
 
 
 def _renews_snapshot(file: str) -> bool:
-    from zxemu.formats.writing import SNAPSHOT_SUFFIXES
-
-    return _suffix(file) in SNAPSHOT_SUFFIXES and is_snapshot(file)
-
-
-def _check_save_name(file: str, what: str, suffixes: Sequence[str]) -> None:
+    from zxemu.formats.content import SNAPSHOT
     from zxemu.formats.recognising import format_named
 
     named = format_named(file)
-    if not named or f".{named.name}" not in suffixes:
+    return named is not None and named.kind == SNAPSHOT and is_snapshot(file)
+
+
+def _check_save_name(file: str, model: Model | None = None) -> None:
+    """A machine is saved as its state, or as the program in it."""
+    from zxemu.formats.content import SNAPSHOT, TAPE
+    from zxemu.formats.recognising import format_named
+    from zxemu.formats.registry import formats_for, suffixes_of
+
+    formats = [*formats_for(SNAPSHOT), *formats_for(TAPE)]
+    formats = [each for each in formats if model is None or each.can_hold(model)]
+    if format_named(file) not in formats:
         raise UsageError(
-            f"{file}: {what} cannot be saved under this name. End it with: {' '.join(suffixes)}"
+            f"{file}: a {model.title if model else 'machine'} cannot be saved under this name. "
+            f"End it with: {' '.join(suffixes_of(formats))}"
         )
 
 
 def _check_can_be_extended(file: str) -> None:
     from zxemu.formats.faults import concerning, fault
-    from zxemu.formats.recognising import recognise
+    from zxemu.formats.recognising import format_named, recognise
 
     if is_regular_file(file) and (old := read_file(file)):
         with concerning(file):
-            if f".{(found := recognise(old, file).name)}" != _suffix(file):
-                raise fault(f"is really a {found} file, so no SAVE can be added to it.")
+            if (found := recognise(old, file)) != format_named(file):
+                raise fault(f"is really a {found.name} file, so no SAVE can be added to it.")

@@ -10,8 +10,10 @@ from pathlib import PurePath, PurePosixPath
 
 from zxemu.errors import FormatError
 from zxemu.files import MAX_FILE_BYTES
+from zxemu.formats.content import ZipRank
 from zxemu.formats.faults import damaged, fault
 from zxemu.formats.recognising import DISK_SUFFIXES, format_named, recognise, suffix_of
+from zxemu.formats.registry import AnyFormat
 from zxemu.formats.text import one_line, printable
 from zxemu.models import Model, find_model
 
@@ -23,16 +25,8 @@ _UNPACKING_ERRORS = (
 )  # fmt: skip
 _ENCRYPTED = 0x41
 
-# What to run, best first. Formats of one rank are rivals; the rest only accompany them.
-_RANKS = (
-    ("tzx", "tap", "pzx", "p", "p81", "o", "csw", "wav"),
-    ("szx", "zxstate", "z80", "sna", "dck"),
-    ("archive",),
-    ("listing",),
-    ("disk",),
-    ("scr",),
-)
-_PLACES = {kind: (rank, n) for rank, kinds in enumerate(_RANKS) for n, kind in enumerate(kinds)}
+_Place = tuple[ZipRank, int]  # the rank of a kind of file, and the order of its format
+
 _CLUTTER = re.compile(r"(^|/)(__MACOSX/|\.[^./]|(read[ _-]?me|licen[cs]e|file_id)[^/]*$)", re.I)
 _SIDE = re.compile(r"(?:side|tape|part|cara|lado)[ _-]*(\d{1,3}|[a-d](?![a-z]))", re.I)
 _MODEL_TAGS = {
@@ -75,14 +69,14 @@ def _unzip(data: bytes, model: Model | None) -> tuple[bytes, str, list[str]]:
         raise fault(f"holds more than the limit of {_MAX_MEMBERS:,} files. Unpack it first.")
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         members = [m for m in archive.infolist() if m.file_size and not _CLUTTER.search(m.filename)]
-        kinds = {member: kind for member in members if (kind := _kind_by_name(member.filename))}
-        if all(_PLACES[kind][0] > 1 for kind in kinds.values()):
-            kinds |= _kinds_by_content(archive, [m for m in members if m not in kinds])
-        if not kinds:
+        places = {m: place for m in members if (place := _place_by_name(m.filename))}
+        if all(rank >= ZipRank.ARCHIVE for rank, _ in places.values()):
+            places |= _places_by_content(archive, [m for m in members if m not in places])
+        if not places:
             raise fault("is a zip file with no tape, snapshot or listing in it.")
-        ranked = sorted(kinds, key=lambda member: _merit(member.filename, kinds[member], model))
+        ranked = sorted(places, key=lambda member: _merit(member.filename, places[member], model))
         best, *others = ranked
-        rivals = [m.filename for m in others if _PLACES[kinds[m]][0] < _PLACES["listing"][0]]
+        rivals = [m.filename for m in others if places[m][0] < ZipRank.LISTING]
         name = printable(PurePosixPath(best.filename).name)
         return _read(archive, best), name, [_note(best, rivals)]
 
@@ -97,41 +91,45 @@ def _read(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
         return stream.read(member.file_size)
 
 
-def _kind_by_name(name: str) -> str | None:
+def _place_of(found: AnyFormat) -> _Place:
+    return found.kind.zip_rank, found.zip_order
+
+
+def _place_by_name(name: str) -> _Place | None:
     suffix, named = suffix_of(name), format_named(name)
     if suffix in (".zip", ".gz"):
-        return "archive"
+        return ZipRank.ARCHIVE, 0
     if suffix in DISK_SUFFIXES:
-        return "disk"
-    return named.name if named and suffix != ".txt" else None
+        return ZipRank.DISK, 0
+    return _place_of(named) if named and suffix != ".txt" else None
 
 
-def _kinds_by_content(
+def _places_by_content(
     archive: zipfile.ZipFile, members: list[zipfile.ZipInfo]
-) -> dict[zipfile.ZipInfo, str]:
+) -> dict[zipfile.ZipInfo, _Place]:
     _check_size(sum(member.file_size for member in members))
-    kinds = {}
+    places = {}
     for member in members:
         data = _read(archive, member)
         try:
-            kinds[member] = recognise(data, "").name
+            places[member] = _place_of(recognise(data, ""))
         except FormatError:
             continue  # a manual or a picture
-    return kinds
+    return places
 
 
-def _merit(name: str, kind: str, model: Model | None) -> tuple[object, ...]:
+def _merit(name: str, place: _Place, model: Model | None) -> tuple[object, ...]:
     """Lower is better: the kind of file, its fit to the model, its side, its format, its name."""
     tags = {tag for tag, pattern in _MODEL_TAGS.items() if re.search(pattern, name, re.I)}
     if model is None:
         misfit = 2 * (bool(tags) and "48k" not in tags)
-    elif ("128k" if model.ram_k == 128 else model.name) in tags:
+    elif ("128k" if model.ram_k == 128 else model.standard_name) in tags:
         misfit = 0
     else:
         misfit = 2 - (not tags) + (bool(tags) and "48k" not in tags)
     sides = [int(n) if n.isdigit() else ord(n.lower()) - 96 for n in _SIDE.findall(name)]
     natural = re.sub(r"\d+", lambda digits: digits[0].zfill(8), name.casefold())
-    rank, preference = _PLACES[kind]
+    rank, preference = place
     return rank, misfit, sides or [1], preference, PurePosixPath(natural).with_suffix("").parts
 
 

@@ -9,11 +9,12 @@ from zxemu.files import MAX_FILE_BYTES, FilePath, read_file
 from zxemu.formats.content import Content, Listing, ScreenDump
 from zxemu.formats.faults import concerning, fault
 from zxemu.formats.recognising import recognise
+from zxemu.formats.registry import FORMATS
 from zxemu.formats.tape.contents import Tape
 
 __all__ = ["Content", "Listing", "Opened", "ScreenDump", "parse", "read"]
 
-MAX_WAV_BYTES = 1 << 30
+_LONGEST_SIGNATURE_BYTES = max(len(each.signature) for each in FORMATS)
 _ARCHIVE_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06", b"\x1f\x8b\x08")
 _MAX_ARCHIVE_DEPTH = 3
 
@@ -29,8 +30,7 @@ class Opened:
 
 def read(file: FilePath, model: str | None = None) -> Opened:
     """Read a host file. `model` chooses between the versions of a program in an archive."""
-    limit_bytes = MAX_WAV_BYTES if _is_wav(file) else MAX_FILE_BYTES
-    return parse(read_file(file, limit_bytes), os.fspath(file), model)
+    return parse(read_file(file, _limit_bytes(file)), os.fspath(file), model)
 
 
 def parse(data: bytes, name: str, model: str | None = None) -> Opened:
@@ -48,18 +48,27 @@ def parse(data: bytes, name: str, model: str | None = None) -> Opened:
         notes += remarks
         shown = f"{shown} ({name})"
     with concerning(shown):
-        kind = recognise(data, name)
-        content = kind.read(data, name)
+        found = recognise(data, name)
+        if not data.startswith(found.signature):
+            cause = "it does not start as one, nor as anything else"
+            raise fault(f"is not a {found.suffixes[0]} file: {cause}.")
+        content = found.read(data, name)
         if isinstance(content, Tape) and not content.blocks:
             raise fault("is a tape with no blocks on it.")
-    return Opened(name, kind.name, content, tuple(notes), hashlib.sha256(data).hexdigest())
+    return Opened(name, found.name, content, tuple(notes), hashlib.sha256(data).hexdigest())
 
 
-def _is_wav(file: FilePath) -> bool:
+def _limit_bytes(file: FilePath) -> int:
+    start = _start_of(file)
+    limits = (f.limit_bytes for f in FORMATS if f.signature and start.startswith(f.signature))
+    return next(limits, MAX_FILE_BYTES)
+
+
+def _start_of(file: FilePath) -> bytes:
     try:
         if not Path(file).is_file():  # a pipe can be read only once
-            return False
+            return b""
         with Path(file).open("rb") as stream:
-            return stream.read(4) == b"RIFF"
+            return stream.read(_LONGEST_SIGNATURE_BYTES)
     except OSError:
-        return False  # reading it says why
+        return b""  # reading it says why

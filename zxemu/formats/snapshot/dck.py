@@ -4,7 +4,7 @@ from zxemu.formats.binary import Cursor
 from zxemu.formats.faults import fault
 from zxemu.formats.snapshot.contents import CHUNK_BYTES, Cartridge, Chunk
 
-_BANKS = {0x00: "dock", 0xFE: "exrom", 0xFF: "home"}
+_BANKS = _DOCK, _EXROM, _HOME = 0x00, 0xFE, 0xFF
 _WRITABLE, _STORED = 1, 2  # the bits of a chunk's type
 _MAX_RECORDS = 16
 
@@ -23,6 +23,7 @@ def is_dck(data: bytes) -> bool:
 
 def read_dck(data: bytes) -> Cartridge:
     cursor, cartridge = Cursor(data, "a bank"), Cartridge()
+    banks = {_DOCK: cartridge.dock, _EXROM: cartridge.exrom, _HOME: cartridge.home}
     for _ in range(_MAX_RECORDS):
         bank, *kinds = cursor.take(9)
         if bank not in _BANKS or max(kinds) > 3:
@@ -30,7 +31,7 @@ def read_dck(data: bytes) -> Cartridge:
         for number, kind in enumerate(kinds):
             if kind:
                 memory = cursor.take(CHUNK_BYTES) if kind & _STORED else bytes(CHUNK_BYTES)
-                getattr(cartridge, _BANKS[bank])[number] = Chunk(memory, bool(kind & _WRITABLE))
+                banks[bank][number] = Chunk(memory, bool(kind & _WRITABLE))
         if cursor.at_padding:
             break
     if cartridge == Cartridge():

@@ -1,8 +1,8 @@
 """What the snapshot formats share: which RAM a model has, and what hardware zxemu lacks."""
 
-from zxemu.formats.faults import damaged, warn
+from zxemu.formats.faults import damaged, fault, warn
 from zxemu.formats.snapshot.contents import BANK_BYTES, Snapshot
-from zxemu.models import MODELS
+from zxemu.models import MODELS, Model
 
 ABSENT_BANK = b"\xff" * BANK_BYTES  # what a 16K reads above its RAM
 _ALL_RAM_BANKS = ((0, 1, 2, 3), (4, 5, 6, 7), (4, 5, 6, 3), (4, 7, 6, 3))  # by port 1FFD
@@ -18,9 +18,9 @@ def split_48k(memory: bytes) -> dict[int, bytes]:
 
 
 def check_banks(snapshot: Snapshot) -> None:
-    is_zx8x = not MODELS[snapshot.model].family.has_banks
-    sizes = [k << 10 for k in MODELS[snapshot.model].ram_sizes_k] if is_zx8x else [BANK_BYTES]
-    for bank in MODELS[snapshot.model].banks:
+    model = MODELS[snapshot.model]
+    sizes = [BANK_BYTES] if model.family.has_banks else [k << 10 for k in model.ram_sizes_k]
+    for bank in model.banks:
         if len(snapshot.banks.get(bank, b"")) not in sizes:
             raise damaged(f"RAM bank {bank} is missing or of the wrong size")
 
@@ -47,3 +47,11 @@ def stand_in(title: str, model: str) -> str:
     """The nearest model to one that zxemu lacks."""
     warn(f"was saved on a {title}. It runs on the nearest model, the {MODELS[model].title}.")
     return model
+
+
+def machine_number(numbers: dict[int, str], model: Model, suffix: str) -> int:
+    """The first of a format's numbers for the standard machine that this model is."""
+    for number, name in numbers.items():
+        if name == model.standard_name:
+            return number
+    raise fault(f"{suffix} cannot name the {model.title}. Write a .zxstate instead.")

@@ -5,9 +5,10 @@ import struct
 from zxemu.formats.binary import word_at
 from zxemu.formats.faults import fault, warn
 from zxemu.formats.snapshot.contents import BANK_BYTES, Registers, Snapshot
-from zxemu.formats.snapshot.memory import ABSENT_BANK, split_48k, warn_of_missing
+from zxemu.formats.snapshot.losses import warn_of_losses
+from zxemu.formats.snapshot.memory import ABSENT_BANK, is_sounding, split_48k, warn_of_missing
 from zxemu.formats.snapshot.resuming import untimed_start_tstates, without_cpu_flags
-from zxemu.models import MODELS, Paging
+from zxemu.models import MODELS, AyPorts, Paging
 
 _HEADER = struct.Struct("<B9HBBHHBB")
 _48K_BYTES = _HEADER.size + 3 * BANK_BYTES
@@ -62,10 +63,11 @@ def _read_128k(data: bytes, snapshot: Snapshot) -> None:
 
 def write_sna(snapshot: Snapshot) -> bytes:
     model, cpu = MODELS[snapshot.model], without_cpu_flags(snapshot, keeps_time=False).registers
-    if model.name == "ts2068" or snapshot.port_f4 or snapshot.port_ff or snapshot.port_1ffd & 1:
+    has_exrom = model.paging == Paging.TIMEX and len(model.roms) > 1
+    if has_exrom or snapshot.port_f4 or snapshot.port_ff or snapshot.port_1ffd & 1:
         raise fault(f".sna cannot hold this {model.title}'s memory map. Write a .szx instead.")
     is_128k = model.paging in (Paging.SINCLAIR_128, Paging.AMSTRAD)
-    if model.name not in ("48k", "128k"):
+    if model.standard_name not in ("48k", "128k"):
         warn(f".sna cannot name the {model.title}, so it opens as a {128 if is_128k else 48}K.")
     paged = (5, 2, snapshot.port_7ffd & 7 if is_128k else 0)
     memory = bytearray(b"".join(snapshot.banks.get(n, ABSENT_BANK) for n in paged))
@@ -82,4 +84,7 @@ def write_sna(snapshot: Snapshot) -> bytes:
         cpu.i, cpu.hl_, cpu.de_, cpu.bc_, cpu.af_, cpu.hl, cpu.de, cpu.bc, cpu.iy, cpu.ix,
         cpu.iff2 << 2, cpu.r, cpu.af, sp, cpu.im, snapshot.port_fe & 7,
     )  # fmt: skip
+    is_playing = model.ay != AyPorts.NONE and is_sounding(snapshot.ay_registers)
+    losses = {"the issue 2 keyboard": snapshot.issue2, "the sound chip's registers": is_playing}
+    warn_of_losses(snapshot, ".sna", losses)
     return header + memory

@@ -13,11 +13,17 @@ from functools import partial
 from zxemu.formats.binary import Cursor, counted, inflate
 from zxemu.formats.faults import damaged, fault
 from zxemu.formats.snapshot.contents import BANK_BYTES, CHUNK_BYTES, Chunk, Registers, Snapshot
-from zxemu.formats.snapshot.memory import check_banks, frame_tstates_of, ram_byte_at, stand_in
+from zxemu.formats.snapshot.memory import (
+    check_banks,
+    frame_tstates_of,
+    machine_number,
+    ram_byte_at,
+    stand_in,
+)
 from zxemu.formats.snapshot.resuming import HALT
-from zxemu.formats.snapshot.szx_devices import NO_JOYSTICK, device_chunks, read_devices
+from zxemu.formats.snapshot.szx_devices import NO_JOYSTICK, device_chunks, read_ay, read_devices
 from zxemu.formats.snapshot.zxstate import read_supplement, supplement_of
-from zxemu.models import MODELS, AyPorts, Paging
+from zxemu.models import MODELS, Paging
 
 _MACHINES = {
     0: "16k", 1: "48k", 2: "128k", 3: "plus2", 4: "plus2a", 5: "plus3", 8: "tc2048", 12: "ts2068",
@@ -94,8 +100,8 @@ def _read_hardware(tag: bytes, snapshot: Snapshot, body: Cursor) -> None:
             snapshot.port_fe = port_fe & 0xF8 | border & 7
             snapshot.port_7ffd = port_7ffd if model.ram_k == 128 else 0
             snapshot.port_1ffd = port_1ffd if model.paging == Paging.AMSTRAD else 0
-        case b"AY\0\0" if model.ay != AyPorts.NONE:
-            snapshot.ay_selected, snapshot.ay_registers = body.fields("xB16s")
+        case b"AY\0\0":
+            read_ay(body, snapshot)
         case b"KEYB":
             snapshot.issue2 = bool(body.number(1) & 1)
         case b"SCLD" if model.paging == Paging.TIMEX:
@@ -120,7 +126,7 @@ def _read_page(body: Cursor, size_bytes: int) -> tuple[int, int, bytes]:
 
 
 def write_szx(snapshot: Snapshot) -> bytes:
-    machine = next(number for number, name in _MACHINES.items() if name == snapshot.model)
+    machine = machine_number(_MACHINES, MODELS[snapshot.model], ".szx")
     header = b"ZXST" + bytes([1, 5, machine, snapshot.late_timing])
     return header + b"".join(tag + counted(body, 4) for tag, body in _chunks(snapshot))
 
@@ -133,8 +139,6 @@ def _chunks(snapshot: Snapshot) -> Iterator[tuple[bytes, bytes]]:
     yield b"SPCR", struct.pack("4B4x", port_fe & 7, snapshot.port_7ffd, snapshot.port_1ffd, port_fe)
     yield b"KEYB", struct.pack("<IB", snapshot.issue2, NO_JOYSTICK)
     yield from device_chunks(snapshot)
-    if model.ay != AyPorts.NONE:
-        yield b"AY\0\0", struct.pack("xB16s", snapshot.ay_selected, snapshot.ay_registers)
     if model.paging == Paging.TIMEX:
         yield b"SCLD", bytes([snapshot.port_f4, snapshot.port_ff])
     for bank in model.banks:

@@ -1,12 +1,13 @@
-"""The .szx blocks of what is plugged in: joysticks, the printer, and hardware that zxemu lacks."""
+"""The .szx blocks of what is plugged in: joysticks, printer, add-ons, and what zxemu lacks."""
 
 import struct
 from collections.abc import Iterator
 
+from zxemu.formats.binary import Cursor
 from zxemu.formats.faults import warn
+from zxemu.formats.snapshot.addons import AY, MOUSE, has_addon_ay, has_ay
 from zxemu.formats.snapshot.contents import Snapshot
 from zxemu.formats.snapshot.memory import is_sounding, warn_of_missing
-from zxemu.models import MODELS, AyPorts
 
 NO_JOYSTICK = 8
 _FULLER = 1
@@ -18,6 +19,8 @@ _STICKS = {  # for players 1 and 2
 }
 _KINDS = {code: kind for kind, codes in _STICKS.items() for code in codes if code != NO_JOYSTICK}
 _KEMPSTON_FITTED = _PRINTER_FITTED = 1
+_FULLER_BOX, _MELODIK = 1, 2  # the AY block's flags
+_KEMPSTON_MOUSE = b"\2"  # 1 is an AMX mouse
 
 # By block: the byte, and the bits in it, that say that the device is at work.
 _MISSING = {
@@ -41,12 +44,21 @@ _SKIPPED = {
 }
 
 
+def read_ay(body: Cursor, snapshot: Snapshot) -> None:
+    flags, selected, registers = body.fields("BB16s")
+    is_fitted = flags & (_FULLER_BOX | _MELODIK) or is_sounding(registers)
+    if is_fitted and not has_ay(snapshot):
+        snapshot.addons += (AY,)
+    if has_ay(snapshot):
+        snapshot.ay_selected, snapshot.ay_registers = selected, registers
+
+
 def read_devices(chunks: dict[bytes, bytes], snapshot: Snapshot) -> None:
     snapshot.joystick = _joystick(chunks.get(b"JOY\0", b""), chunks.get(b"KEYB", b""))
     if printer := chunks.get(b"ZXPR"):
         snapshot.printer = bool(printer[0] & _PRINTER_FITTED)
-    if MODELS[snapshot.model].ay == AyPorts.NONE and is_sounding(chunks.get(b"AY\0\0", b"")[2:]):
-        warn_of_missing("an add-on sound chip playing")
+    if chunks.get(b"AMXM", b"").startswith(_KEMPSTON_MOUSE):
+        snapshot.addons += (MOUSE,)
     for tag, (offset, bits, what) in _MISSING.items():
         if any(byte & bits for byte in chunks.get(tag, b"")[offset : offset + 1]):
             warn_of_missing(what)
@@ -70,3 +82,8 @@ def device_chunks(snapshot: Snapshot) -> Iterator[tuple[bytes, bytes]]:
         yield b"JOY\0", struct.pack("<I2B", _KEMPSTON_FITTED * (kind == "kempston"), *_STICKS[kind])
     if snapshot.printer is not None:
         yield b"ZXPR", struct.pack("<H", _PRINTER_FITTED * snapshot.printer)
+    if has_ay(snapshot):
+        flags = _MELODIK * has_addon_ay(snapshot)
+        yield b"AY\0\0", bytes([flags, snapshot.ay_selected]) + snapshot.ay_registers
+    if MOUSE in snapshot.addons:
+        yield b"AMXM", _KEMPSTON_MOUSE + bytes(6)  # the rest is an AMX mouse's

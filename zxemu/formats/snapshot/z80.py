@@ -5,12 +5,14 @@ import struct
 
 from zxemu.formats.binary import Cursor, word_at
 from zxemu.formats.faults import damaged, fault
+from zxemu.formats.snapshot.addons import AY, has_addon_ay, has_ay
 from zxemu.formats.snapshot.contents import BANK_BYTES, Registers, Snapshot
+from zxemu.formats.snapshot.losses import warn_of_losses
 from zxemu.formats.snapshot.memory import (
     ABSENT_BANK,
     check_banks,
     frame_tstates_of,
-    is_sounding,
+    machine_number,
     split_48k,
     stand_in,
     warn_of_missing,
@@ -32,7 +34,7 @@ _HARDWARE = {
 }
 _STAND_INS = {9: ("Pentagon", "128k"), 15: ("Timex TC2068", "ts2068")}
 _MODIFIED = {"48k": "16k", "128k": "plus2", "plus3": "plus2a"}  # by bit 7 of byte 37
-_ADD_ON_AY = 0x04  # in byte 37
+_ADD_ON_AY = 0x04  # in byte 37: a Melodik, or with bit 6 a Fuller Box
 _SAMRAM = 2
 _WITH_INTERFACE_1 = {2: (1, 4), 3: (1, 5)}
 _WITH_MGT = (3, 6)
@@ -112,7 +114,9 @@ def _read_extra_header(extra: bytes, snapshot: Snapshot) -> None:
     if model.paging == Paging.AMSTRAD:
         # Without the port, assume that both bits of the ROM number are alike: editor or 48 BASIC.
         snapshot.port_1ffd = extra[54] if len(extra) == 55 else (paging & 0x10) >> 2
-    if model.ay != AyPorts.NONE:
+    if model.ay == AyPorts.NONE and flags & _ADD_ON_AY:
+        snapshot.addons += (AY,)
+    if has_ay(snapshot):
         snapshot.ay_selected, snapshot.ay_registers = selected, ay
     if version == 3:
         quarter = frame_tstates_of(model.name) // 4
@@ -121,7 +125,6 @@ def _read_extra_header(extra: bytes, snapshot: Snapshot) -> None:
     else:
         snapshot.frame_tstates = untimed_start_tstates(model.name)
     missing = {
-        "an add-on sound chip playing": not model.ay and flags & _ADD_ON_AY and is_sounding(ay),
         "the Interface 1 ROM paged in": hardware in _WITH_INTERFACE_1[version] and video == 0xFF,
         "the DISCiPLE or +D ROM paged in": version == 3 and hardware in _WITH_MGT and extra[27],
         "the Multiface ROM paged in": version == 3 and extra[28] == 0xFF,
@@ -169,9 +172,15 @@ def _compress(memory: bytes) -> bytes:
 
 
 def write_z80(snapshot: Snapshot, version: int = 3) -> bytes:
-    snapshot = without_cpu_flags(snapshot, keeps_time=version == 3)
+    data = _encode(without_cpu_flags(snapshot, keeps_time=version == 3), version)
+    losses = {"port 1FFD": version < 3 and MODELS[snapshot.model].paging == Paging.AMSTRAD}
+    warn_of_losses(snapshot, ".z80", losses, kept_addons=[AY] if version > 1 else [])
+    return data
+
+
+def _encode(snapshot: Snapshot, version: int) -> bytes:
     cpu, pc = snapshot.registers, snapshot.registers.pc
-    if version == 1 and (snapshot.model != "48k" or not pc):
+    if version == 1 and (MODELS[snapshot.model].standard_name != "48k" or not pc):
         raise fault("version 1 of .z80 holds only a 48K whose PC is not 0. Use version 3.")
     flags = cpu.r >> 7 | (snapshot.port_fe & 7) << 1 | (0x20 if version == 1 else 0)
     modes = cpu.im | snapshot.issue2 << 2 | _JOYSTICKS.get(snapshot.joystick or "", 0) << 6
@@ -196,14 +205,13 @@ def write_z80(snapshot: Snapshot, version: int = 3) -> bytes:
 
 def _extra_header(snapshot: Snapshot, version: int) -> bytes:
     model = MODELS[snapshot.model]
-    is_16k = model.name == "16k"
-    hardware = next(
-        n for n, name in _HARDWARE[version].items() if name == ("48k" if is_16k else model.name)
-    )
+    is_16k = model.ram_k == 16  # which has a 48K's number, and the flag for modified hardware
+    hardware = 0 if is_16k else machine_number(_HARDWARE[version], model, ".z80")
+    flags = is_16k << 7 | _ADD_ON_AY * has_addon_ay(snapshot) | 3
     timex = model.paging == Paging.TIMEX
     ports = (snapshot.port_f4, snapshot.port_ff) if timex else (snapshot.port_7ffd, 0)
     extra = struct.pack(
-        "<HBBBBB16s", snapshot.registers.pc, hardware, *ports, is_16k << 7 | 3,
+        "<HBBBBB16s", snapshot.registers.pc, hardware, *ports, flags,
         snapshot.ay_selected, snapshot.ay_registers,
     )  # fmt: skip
     if version == 2:

@@ -11,6 +11,7 @@ from zxemu.formats.text import count_of
 MAX_BLOCKS = 250_000
 MAX_ROUTE_BLOCKS = 1_000_000
 MAX_PULSES = 32_000_000  # both sides of a C90 have about twenty million
+MAX_WAV_BYTES = 1 << 30
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""ZX80 and ZX81 program files: .o and .80, .p and .81, and .p81, which keeps the name."""
+"""The image of memory that a ZX80 or ZX81 saves, and the name that a ZX81 puts before it."""
 
 from typing import Literal, NamedTuple
 

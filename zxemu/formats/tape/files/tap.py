@@ -1,12 +1,11 @@
 """The .tap format: each block's length, then its bytes."""
 
-from collections.abc import Iterable
-
 from zxemu.formats.binary import Cursor, CutOff, counted, word_at
 from zxemu.formats.faults import GET_ANOTHER_COPY, fault, warn
-from zxemu.formats.tape.contents import DataBlock, Tape
+from zxemu.formats.tape.contents import DataBlock, Tape, Zx8xBlock
 from zxemu.formats.tape.header import Header, checksum
-from zxemu.formats.tape.steering import check_block_count
+from zxemu.formats.tape.rom_blocks import is_silence, rom_block_at
+from zxemu.formats.tape.steering import Stop, check_block_count, route
 from zxemu.formats.text import count_of
 
 
@@ -42,11 +41,41 @@ def read_tap(data: bytes) -> Tape:
     return Tape(blocks)
 
 
-def write_tap(blocks: Iterable[DataBlock]) -> bytes:
+def write_tap(tape: Tape) -> bytes:
+    blocks = _blocks_kept(tape)
     try:
         return b"".join(counted(block.data, 2) for block in blocks)
     except OverflowError:
         raise fault("a .tap block holds at most 65535 bytes. Write a .tzx instead.") from None
+
+
+def _blocks_kept(tape: Tape) -> list[DataBlock]:
+    kept: list[DataBlock] = []
+    lost = retimed = stops = 0
+    covered = range(0)
+    for index in route(tape.blocks):
+        block, found = tape.blocks[index], rom_block_at(tape.blocks, index)
+        stops += isinstance(block, Stop)
+        if found and isinstance(found[0], Zx8xBlock):
+            raise fault(f".tap cannot hold a {found[0].model.upper()} program. Write a .tzx.")
+        if found and isinstance(found[0], DataBlock):
+            kept.append(found[0])
+            covered = range(index, index + found[1])
+        elif isinstance(block, DataBlock) and block.sync_tstates and block.last_byte_bits == 8:
+            kept.append(block)
+            retimed += 1
+        elif index not in covered and not is_silence(block):
+            lost += 1
+    if lost and not kept:
+        raise fault("nothing on this tape is in the ROM's form, as .tap needs. Write a .tzx.")
+    losses = [
+        f"the timing of {count_of(retimed, 'turbo block')}" * bool(retimed),
+        f"{count_of(lost, 'block')} of other sound" * bool(lost),
+        count_of(stops, "stop") * bool(stops),
+    ]
+    if any(losses):
+        warn(f".tap loses {' and '.join(filter(None, losses))}. A .tzx keeps everything.")
+    return kept
 
 
 def warn_of_cut(whole_blocks: int) -> None:
@@ -67,9 +96,9 @@ def _is_sound(block: bytes) -> bool:
     return len(block) >= 2 and not checksum(block) and any(block)
 
 
-def whole_part_of_tap(data: bytes) -> bytes:
-    """The file without its padding, ready to be added to. One that is cut off is refused."""
+def extend_tap(data: bytes, tape: Tape) -> bytes:
+    """The tape takes the place of any padding. A file that is cut off is refused."""
     cursor = Cursor(data, "a block, so nothing can be added to it")
     while _has_block(cursor):
         cursor.counted(2)
-    return data[: cursor.offset]
+    return data[: cursor.offset] + write_tap(tape)

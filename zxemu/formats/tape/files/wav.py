@@ -7,12 +7,12 @@ import numpy as np
 
 from zxemu.formats.binary import Cursor, counted
 from zxemu.formats.faults import damaged, fault, warn
-from zxemu.formats.reading import MAX_WAV_BYTES
 from zxemu.formats.tape.contents import Tape
 from zxemu.formats.tape.files.csw import checked_rate
 from zxemu.formats.tape.hearing.edges import Samples, find_pulses, loudness
 from zxemu.formats.tape.hearing.listening import tape_of_pulses
 from zxemu.formats.tape.playing.rendering import MAX_HOURS, rate_for, render
+from zxemu.formats.tape.steering import MAX_WAV_BYTES
 
 _PCM, _FLOAT, _EXTENSIBLE = 1, 3, 0xFFFE
 _TYPES = {

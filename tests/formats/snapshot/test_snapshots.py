@@ -17,7 +17,7 @@ from zxemu.formats.reading import ScreenDump, read
 from zxemu.formats.snapshot.contents import Cartridge, Chunk
 from zxemu.formats.writing import encode, tape_from_bytes
 
-STORED = Path(__file__).parent / "stored"
+STORED = Path(__file__).parents[1] / "stored"
 WRITTEN = [(model, suffix) for model in SPECTRUMS for suffix in ("z80", "szx")]
 WRITTEN += [("48k", "sna"), ("128k", "sna")]
 SNAPDUMP_MODELS = {
@@ -72,7 +72,6 @@ def assert_matches_snapdump(file, state):
     return dump
 
 
-@pytest.mark.filterwarnings("ignore:.*over48.z80.*add-on sound chip")
 @pytest.mark.parametrize(
     "name",
     [

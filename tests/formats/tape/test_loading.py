@@ -6,7 +6,7 @@ import pytest
 
 import zxemu
 from tests.formats import samples
-from tests.formats.test_recordings import worn
+from tests.formats.tape.hearing.test_recordings import worn
 from tests.outside import media
 from zxemu.formats.reading import read
 from zxemu.formats.tape.contents import programs
