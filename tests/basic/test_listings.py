@@ -52,6 +52,30 @@ def test_saved_forms_give_the_same_program(form):
     assert program_of(SAVED_FORMS[form]) == program_of(CLEAN)
 
 
+def test_a_run_of_spaces_that_fills_whole_rows_is_kept():
+    text = CLEAN + f'9010 PRINT "a{" " * 80}b"'
+    assert relisted(cut(text, 32)) == text
+
+
+@pytest.mark.parametrize(
+    ("listing", "guess"),
+    [
+        ('10 PRINT "PRESS ANY KEY TO\nSTART"', "a string is wrapped here. No space"),
+        (
+            "10 REM created on 25TH NOVEMBER\nor so\n20 REM and changed on 1ST MARCH\n'84",
+            "a REM is wrapped here. No space",
+        ),
+        (re.sub(" +\n", "\n", cut(CLEAN + f'9010 PRINT "{"a" * 20}{" " * 32}b"', 32)), "a string"),
+        (cut(CLEAN + "9010 REM ".ljust(32, ".") + r"9983 \{20}", 32), "part of a wrapped REM"),
+    ],
+    ids=["string", "rem", "trimmed row", "number in a rem"],
+)
+def test_a_guess_at_a_cut_is_not_silent(listing, guess):
+    with pytest.warns(ZxWarning, match=guess):
+        program_of(listing)
+
+
+@pytest.mark.filterwarnings("ignore:.*No space is assumed")  # where there are few cuts to go by
 def test_every_wrapping_width_gives_the_same_program():
     assert [w for w in range(20, 100) if relisted(cut(CLEAN, w)) != CLEAN.strip()] == []
 

@@ -15,8 +15,11 @@ _LARGEST_LISTING_BYTES = 4 << 20
 _LONGEST_LINE_CHARACTERS = 600_000  # room for a REM of 48K in which every byte is \{RANDOMIZE}
 _MOST_ROWS = 100_000
 _NARROWEST_WRAP = 20
+_CONVINCING_CUTS = 3
 _USUAL_WIDTHS = (32, 40, 64, 72, 80, 132)
 _LABEL_USE = re.compile(rf"[^\s0-9]\s*+@({LABEL_NAME})")
+_GUESSES = {0: "No space is", 1: "One space is"}
+_NUMBERED_ESCAPE = re.compile(r"[0-9]+\s*\\")
 _COMMENT = re.compile(r"\s*(#|```)")
 
 
@@ -40,9 +43,10 @@ def source_lines(data: bytes, name: str) -> list[SourceLine]:
         rows = [Row(row.number, row.text.rstrip()) for row in rows]
     if _uses_labels([row.text for row in rows if not _is_aside(row.text)]):
         # With no numbers to go by, neither a title nor wrapping can be told.
-        return _numbered(_joined(rows, _Wrapping([], name), name), name)
+        return _numbered(_joined(rows, _Wrapping([], texts, name), name), name)
     rows = _without_title(rows)
-    return _joined(rows, _Wrapping([row for row in rows if not _is_aside(row.text)], name), name)
+    wrapping = _Wrapping([row for row in rows if not _is_aside(row.text)], texts, name)
+    return _joined(rows, wrapping, name)
 
 
 def _joined(rows: list[Row], wrapping: "_Wrapping", name: str) -> list[SourceLine]:
@@ -142,14 +146,16 @@ def _leading_number(text: str) -> int:
 class _Wrapping:
     """Tells which rows go on from the row above, in a listing wrapped at a fixed width."""
 
-    def __init__(self, rows: list[Row], name: str) -> None:
-        self._name = name
+    def __init__(self, rows: list[Row], texts: list[str], name: str) -> None:
+        """`texts` are all the rows of the file, blank ones too."""
+        self._name, self._texts = name, texts
         self._width = max((len(row.text.rstrip()) for row in rows), default=0)
-        cut = [
-            above.text
+        cuts = [
+            (above.text, row.text)
             for above, row in pairwise(rows)
             if self._had_no_room(above.text, row.text) and not _starts_line(row.text)
         ]
+        cut = [above for above, _ in cuts]
         gaps = [self._width - len(text) for text in cut]
         marked = [row.text for row in rows if has_continuation_mark(row.text)]
         self._has_no_marks = all(len(text) == self._width for text in marked) and any(
@@ -159,6 +165,11 @@ class _Wrapping:
         # The longest row of any listing is full, so one cut proves little.
         self._is_evident = self._width in _USUAL_WIDTHS or len(gaps) > 1
         self._keeps_words = 2 * sum(gap > 1 for gap in gaps) >= len(gaps)
+        # Wrapping between words fills a row only by chance, and leaves no space at a cut.
+        is_never_short = len(gaps) >= _CONVINCING_CUTS and not any(gaps)
+        self._is_by_column = is_never_short or any(
+            len(above) == self._width and " " in (above[-1], below[0]) for above, below in cuts
+        )
 
     def cut_an_escape(self, line: SourceLine) -> bool:
         """Whether the line so far ends in a backslash only because its row was full."""
@@ -172,14 +183,23 @@ class _Wrapping:
             return None
         in_string, in_remark = line.gist == '"', line.gist == "REM"
         if self._stands_alone(row.text, line, in_string, in_remark):
+            if in_remark and _NUMBERED_ESCAPE.match(row.text) and self._is_by_column:
+                message = "the next row is taken for a new line, but may be part of a wrapped REM."
+                line.warn(self._name, line.length, message)
             return None
-        if not self._keeps_words:
-            return " " * (self._width - len(above))  # an editor may have trimmed the row
-        if above.endswith(" "):
-            return ""
-        if in_string:
-            line.warn(self._name, line.length, "a string is wrapped here. One space is assumed.")
-        return " "
+        blanks = self._texts[line.rows[-1][1].number : row.number - 1]
+        if self._keeps_words:
+            is_known = above.endswith(" ")
+            spaces = "" if is_known else " "
+        else:  # an editor may have trimmed the row, and a long run of spaces can fill whole rows
+            is_known = self._is_by_column and all(len(text) == self._width for text in blanks)
+            spaces = " " * (self._width - len(above))
+            spaces += "".join(text for text in blanks if len(text) == self._width)
+        if not is_known and (in_string or in_remark):
+            guess = _GUESSES.get(len(spaces), f"{len(spaces)} spaces are")
+            what = "string" if in_string else "REM"
+            line.warn(self._name, line.length, f"a {what} is wrapped here. {guess} assumed.")
+        return spaces
 
     def _had_no_room(self, above: str, text: str) -> bool:
         return self._width >= _NARROWEST_WRAP and len(above) + len(text.split()[0]) >= self._width
