@@ -18,8 +18,9 @@ from zxemu.errors import (
 )
 
 if TYPE_CHECKING:
+    from zxemu.board.frame import Frame
     from zxemu.machine.bare import Z80
-    from zxemu.machine.machine import Frame, Machine
+    from zxemu.machine.machine import Machine
     from zxemu.machine.opening import open
 
 __all__ = [

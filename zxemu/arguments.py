@@ -4,7 +4,7 @@ import math
 import numbers
 import operator
 import os
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Iterable
 from typing import Any, TypeVar
 
 import numpy as np
@@ -52,6 +52,23 @@ def file_name(file: object) -> str:
     if not isinstance(name, str) or not name or "\0" in name:
         raise UsageError(f"A file's name must be a string or a path, not {file!r:.60}.")
     return name
+
+
+def names(value: Any, what: str) -> tuple[str, ...]:
+    """In small letters, each once. One name may be given alone."""
+    given = (value,) if isinstance(value, str) else value if value is not None else ()
+    listed = list(given) if isinstance(given, Iterable) else [given]
+    if not all(isinstance(name, str) for name in listed):
+        raise UsageError(f"{what} must be a list of names, not {value!r}.")
+    return tuple(dict.fromkeys(name.strip().lower() for name in listed))
+
+
+def port_decoding(port: int, mask: Any) -> tuple[int, int]:
+    """A mask and what it must leave. By default 8 bits count, if the port is below 256."""
+    port = whole_number(port, "A port", 0xFFFF)
+    usual_mask = 0xFF if port <= 0xFF else 0xFFFF
+    mask = usual_mask if mask is None else whole_number(mask, "mask", 0xFFFF)
+    return mask, port & mask
 
 
 def one_of(value: _Choice, what: str, choices: Collection[_Choice]) -> _Choice:

@@ -9,6 +9,8 @@ from typing import Any, Literal
 
 from zxemu.errors import UsageError
 
+DialectName = Literal["48k", "128k", "ts2068", "zx80", "zx81"]
+
 
 class Paging(IntEnum):
     NONE = 0
@@ -108,7 +110,7 @@ class Model:
     clock_hz: int
     roms: tuple[str, ...]  # names in the ROM catalogue, in paging order
     upgrade_roms: tuple[str, ...] = ()  # of another size, which its socket takes too
-    dialect: Literal["48k", "128k", "ts2068", "zx80", "zx81"]  # of the ROM in it
+    dialect: DialectName  # of the ROM in it
     ram_k: int
     other_ram_sizes_k: tuple[int, ...] = ()
     ula: Ula | None = None

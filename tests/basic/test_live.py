@@ -29,7 +29,7 @@ def test_enter_run_and_read(model):
     zx = machine(model)
     zx.basic.enter("\n".join(reversed(PROGRAM.splitlines())))
     assert zx.basic.listing() == PROGRAM
-    assert stored_program(zx)[0] == program_of(PROGRAM, MODELS[model].dialect)
+    assert stored_program(zx._board)[0] == program_of(PROGRAM, MODELS[model].dialect)
     assert zx.basic.execute("RUN") == ("0", "OK", 60)
     assert zx.basic.variables == {"t": 385, "i": 11, "w$": "SUM, £"}
     assert zx.basic.variables.loops["i"] == (10, 1)
@@ -91,7 +91,7 @@ def test_graphics_and_controls_in_a_line(model):
     text = r"%A%K\,,▞" if dialect.startswith("zx") else r"\a\u▞©\{i2p6}"
     line = rf'10 PRINT "{text}\{{THEN}}"'
     zx.basic.enter(line)
-    assert stored_program(zx)[0] == program_of(line, dialect)
+    assert stored_program(zx._board)[0] == program_of(line, dialect)
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,7 @@ def test_typed_lines(model):
     zx, dialect = machine(model), MODELS[model].dialect
     program = program_of(LISTINGS[model], dialect)
     type_program(zx, program, dialect)
-    assert without_placeholders(stored_program(zx)[0]) == without_placeholders(program)
+    assert without_placeholders(stored_program(zx._board)[0]) == without_placeholders(program)
 
 
 def without_placeholders(program):
@@ -81,11 +81,11 @@ def test_lines_spelled_out_in_the_128k_editor(model):
         zx.basic.wait_for_prompt()
         zx.type(line)
     zx.basic.wait_for_prompt()
-    assert stored_program(zx)[0] == program_of(listing, "128k")
+    assert stored_program(zx._board)[0] == program_of(listing, "128k")
 
 
 def test_a_whole_ten_liner_typed_in():
     zx = machine("48k")
     program = program_of(media("tenliners/zx-letterpress-listing.txt").read_bytes())
     type_program(zx, program, "48k")
-    assert without_placeholders(stored_program(zx)[0]) == without_placeholders(program)
+    assert without_placeholders(stored_program(zx._board)[0]) == without_placeholders(program)

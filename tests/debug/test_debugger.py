@@ -158,7 +158,7 @@ def test_with_nothing_set_the_fast_loop_runs(zx, monkeypatch):
     zx.debug.break_at(0).remove()
     zx.debug.profile().stop()
     zx.open_host_port()
-    entries, library = [], zx._hardware.library
+    entries, library = [], zx._board.library
     call = library.call
     monkeypatch.setattr(
         library, "call", lambda name, *rest: (entries.append(name), call(name, *rest))
@@ -200,7 +200,7 @@ def test_step_back_rewinds_the_tape(tmp_path, fast_load):
     before, twin = state(zx), zx.fork()
     zx.debug.watch(30000)
     zx.debug.step(400_000)
-    zx.debug.step_back(zx._monitor.probe.step_count)
+    zx.debug.step_back(zx.debug._monitor.probe.step_count)
     assert state(zx) == before
     zx.debug.resume()
     twin.run(tstates=zx.tstates - twin.tstates)

@@ -165,7 +165,7 @@ def snapshot(model, exact=False):
     if exact:
         cpu.wz, cpu.q, cpu.halted, cpu.iff2 = 0x1516, 0x02, True, False
         state.port_fe, state.late_timing, state.issue2 = 0x1D, True, True
-        state.extras = {"a": [1, 2.5, "é"], "b": {"c": None}}
+        state.sections = {"any": {"version": 3, "a": [1, 2.5, "é"], "b": {"c": None}}}
         if model == "ts2068":
             rom, ram = Chunk(bank(8)[:0x2000], False), Chunk(bank(9)[:0x2000], True)
             state.cartridge = Cartridge({4: rom, 5: ram}, {1: ram}, {0: rom})

@@ -19,8 +19,9 @@ OTHERS = [None, "x", 1.5, [], {}]
 
 
 def paths_in(value, path=()):
-    if isinstance(value, dict):
-        return [found for key in value for found in paths_in(value[key], (*path, key))]
+    if isinstance(value, dict) or (path[-1:] == ("frames",) and isinstance(value, list)):
+        keys = value if isinstance(value, dict) else range(len(value))
+        return [found for key in keys for found in paths_in(value[key], (*path, key))]
     return [path]
 
 
@@ -100,10 +101,25 @@ def test_any_damage_is_refused_or_harmless(model, rounds, tape, tmp_path):  # no
 def test_a_count_at_the_end_of_its_range_is_refused_or_harmless(model, tape, tmp_path):  # noqa: F811
     zx = busy(model, tape)
     state = json.loads(saved(zx, tmp_path))
-    numbers = [key for key, value in state["extras"].items() if isinstance(value, int)]
-    for key, value in itertools.product(numbers, (1 << 56, -(1 << 56), 400)):
-        opens(zx, state | {"extras": state["extras"] | {key: value}}, tmp_path)
+    numbers = [
+        (name, key)
+        for name, section in state["sections"].items()
+        for key, value in section.items()
+        if isinstance(value, int)
+    ]
+    refused = 0
+    for (name, key), value in itertools.product(numbers, (1 << 56, -(1 << 56), 400, 1 << 70, "x")):
+        sections = state["sections"] | {name: state["sections"][name] | {key: value}}
+        refused += not opens(zx, state | {"sections": sections}, tmp_path)
+    assert refused > 3 * len(numbers)
     assert opens(zx, state, tmp_path)
+
+
+@pytest.mark.filterwarnings("ignore::zxemu.ZxWarning")
+@pytest.mark.parametrize("name", ["plus3-v1.zxstate", "zx81-v1.zxstate"])
+def test_any_damage_to_a_version_1_file_is_refused_or_harmless(name, tmp_path):
+    text, zx = (FILES[0].parent / name).read_text(), blank(name.partition("-")[0])
+    assert set(verdicts(zx, text, tmp_path, 1)) == {True, False}
 
 
 def test_a_state_opens_after_the_beam_was_moved_back(tmp_path):
@@ -115,7 +131,7 @@ def test_a_state_opens_after_the_beam_was_moved_back(tmp_path):
 
 
 def test_a_raster_with_no_such_colour_is_refused(tmp_path):
-    state = json.loads(next(file for file in FILES if "zx81" in file.name).read_text())
+    state = json.loads(next(file for file in FILES if "zx81-v1" in file.name).read_text())
     assert opens(blank("zx81"), state, tmp_path)
     for pixels in (b"\x80\x00", b"\x00\x80"):
         state["extras"]["television.rasters"] = base64.b64encode(zlib.compress(pixels)).decode()

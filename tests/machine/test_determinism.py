@@ -40,8 +40,8 @@ def tape(tmp_path_factory):
     return file
 
 
-def busy(model, tape):
-    zx = blank(model, bytes(0x66) + b"\xc9")
+def busy(model, tape, **options):
+    zx = blank(model, bytes(0x66) + b"\xc9", **options)
     start(zx, STIRRER, 0x7E00, hl=0x4000, sp=0x7FF0)
     zx.tape.insert(tape)
     zx.tape.play()
@@ -53,7 +53,7 @@ def busy(model, tape):
 
 def outcome(zx):
     frames = [(f.image.tobytes(), f.audio.tobytes(), f.tstates) for f in zx.frames(3)]
-    return snapshots.capture(zx), zx.tstates, zx.printer.image.tobytes(), frames
+    return snapshots.capture(zx._board), zx.tstates, zx.printer.image.tobytes(), frames
 
 
 def through_a_file(zx, folder):
@@ -154,10 +154,11 @@ def test_threads_do_not_disturb_each_other(tape):
 def test_random_code_stays_inside_the_machine(model, seed):
     chance = random.Random(seed)
     zx = blank(model, chance.randbytes(0x1000))
-    guarded = np.full(len(zx._hardware.z.buffer) + 2 * 0x10000, 0xA5, np.uint8)
+    guarded = np.full(len(zx._board.z.buffer) + 2 * 0x10000, 0xA5, np.uint8)
     inside = guarded[0x10000:-0x10000]
-    inside[:] = zx._hardware.z.buffer
-    zx._hardware.z = type(zx._hardware.z)(inside)
+    original = zx._board.fork()
+    zx._board.z = type(zx._board.z)(inside)
+    zx._board.take_state_of(original)
     for _ in range(60):
         zx.memory[0x4000:] = chance.randbytes(0xC000)
         zx.cpu.pc, zx.cpu.halted, zx.cpu.i = chance.randrange(0x10000), False, chance.randrange(256)

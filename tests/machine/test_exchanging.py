@@ -33,7 +33,7 @@ def saved(zx, file, **options):
 
 
 def reopened(file, model="48k", **options):
-    return zxemu.open(file, model, rom=blank(model)._hardware.rom, **options)
+    return zxemu.open(file, model, rom=blank(model)._board.rom, **options)
 
 
 def counting_frames():
@@ -123,7 +123,8 @@ def test_the_joystick_is_exchanged(model, kind, suffix, name, tmp_path):
     file = saved(blank(model, joystick=kind), tmp_path / f"a.{suffix}")
     assert f"Joystick 0 Type: {name}" in snapdump(file)
     for each in (file, snapconv(file, "theirs.szx")):
-        zx = blank(model, joystick="cursor" if kind == "sinclair" else "sinclair")
+        zx = blank(model)
+        zx.joystick_kind = "cursor" if kind == "sinclair" else "sinclair"
         zx.load(each)
         assert zx.joystick_kind == kind
 
@@ -150,6 +151,12 @@ def test_what_is_asked_for_outranks_the_file(is_fitted, tmp_path):
     file = saved(blank("48k", printer=not is_fitted), tmp_path / "a.szx")
     zx = reopened(file, joystick="cursor", printer=is_fitted)
     assert (zx.joystick_kind, read_port(zx, 0xFB) & 0x40 == 0) == ("cursor", is_fitted)
+
+
+def test_a_machines_own_joystick_outranks_another_emulators_file(tmp_path):
+    zx = blank("48k", joystick="sinclair")
+    zx.load(saved(blank("48k"), tmp_path / "a.z80"))
+    assert zx.joystick_kind == "sinclair"
 
 
 def test_a_joystick_that_the_model_cannot_take_is_left_out(tmp_path):

@@ -1,7 +1,5 @@
 """Snapshots into running machines."""
 
-import json
-
 import pytest
 
 import zxemu
@@ -39,27 +37,6 @@ def test_parts_that_are_held_stay_valid(zx, tmp_path):
     cpu.hl = memory[0x9000] = 0
     zx.load(tmp_path / "a.szx")
     assert (cpu.hl, memory[0x9000]) == (1, 2)
-
-
-@pytest.mark.parametrize("model", ["plus3", "zx81"])
-def test_any_damaged_value_is_refused_or_harmless(tmp_path, model):
-    zx, file = blank(model), tmp_path / "a.zxstate"
-    zx.run(frames=2)
-    zx.save(file)
-    state = json.loads(file.read_text())
-    refused = 0
-    for key in state["extras"]:
-        for value in (-(1 << 55), 1 << 55, 1 << 70, "x"):
-            file.write_text(json.dumps(state | {"extras": state["extras"] | {key: value}}))
-            before = zx.tstates
-            try:
-                zx.load(file)
-            except zxemu.FormatError:
-                assert zx.tstates == before
-                refused += 1
-            else:
-                assert len(list(zx.frames(2))) == 2
-    assert refused > 3 * len(state["extras"])
 
 
 def test_a_real_szx_runs():

@@ -8,6 +8,8 @@ from PIL import Image
 
 import zxemu
 from tests.outside import media
+from zxemu.board.assembly import set_plugged
+from zxemu.board.devices.printers import ZxPrinter
 
 
 def opened(name, model="48k", **options):
@@ -84,7 +86,8 @@ def test_butlers_timing_tests(late, kind):
 @pytest.mark.parametrize(("printer_port_mask", "verdict"), [(0, "Pass"), (0x04, "Fail")])
 def test_butlers_floating_bus_tests_notice_a_zx_printer(number, printer_port_mask, verdict):
     zx = opened("butler48/timing_tests_48k_v1.0.z80")
-    zx._hardware.z.printer.port_mask = printer_port_mask
+    zx._board.device(ZxPrinter).port_mask = printer_port_mask
+    set_plugged(zx._board, ZxPrinter, bool(printer_port_mask))
     zx.run_until(text="TYPE1 (Early)")
     zx.type(f"{number}\n")
     zx.run_until(text=re.compile(r"sp=\d+\s+(Pass|Fail)"))

@@ -37,9 +37,8 @@ class Loop(NamedTuple):
 class Variables(Mapping[str, Any]):
     """Values by name, in any letter case: "h", "w$", "m()" and "g$()". Arrays are nested lists."""
 
-    def __init__(self) -> None:
-        self._values: dict[str, Any] = {}
-        self.loops: dict[str, Loop] = {}
+    def __init__(self, values: dict[str, Any], loops: dict[str, Loop]) -> None:
+        self._values, self.loops = values, loops
 
     def __getitem__(self, name: str) -> Any:
         # A damaged name can hold anything, and must still be found as it is listed.
@@ -62,15 +61,16 @@ class Variables(Mapping[str, Any]):
 
 def read_variables(area: bytes, dialect: Dialect) -> Variables:
     """The variables that start at `area`, up to the end marker or the first damaged one."""
-    variables = Variables()
+    values: dict[str, Any] = {}
+    loops = {}
     reader = _Reader(area, dialect)
     with suppress(ValueError):
         while (first := reader.take(1)[0]) != END_MARKER:
             name, value, loop = reader.variable(first)
-            variables._values.setdefault(name, value)
+            values.setdefault(name, value)
             if loop:
-                variables.loops[name] = loop
-    return variables
+                loops[name] = loop
+    return Variables(values, loops)
 
 
 def decode_text(data: bytes, dialect: Dialect) -> str:

@@ -14,6 +14,7 @@ from pathlib import Path
 from zxemu import Z80, Machine, ZxError
 from zxemu.bench.workloads import FRAME_TSTATES, Workload
 from zxemu.board.registers import REGISTER_NAMES
+from zxemu.machine.machine import board_of
 
 _BARE_CLOCK_HZ = 3_500_000  # what "real time" means for a CPU on its own
 
@@ -42,7 +43,7 @@ def state_hash(machine: Machine | Z80) -> str:
     numbers = [machine.tstates, *(int(getattr(cpu, name)) for name in REGISTER_NAMES)]
     digest = hashlib.sha256(repr(numbers).encode() + machine.memory[:])
     if isinstance(machine, Machine):
-        digest.update(machine._hardware.picture().tobytes())
+        digest.update(board_of(machine).picture().tobytes())
     return digest.hexdigest()[:16]
 
 

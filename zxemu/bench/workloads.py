@@ -10,8 +10,10 @@ from dataclasses import dataclass
 
 import zxemu
 from zxemu import Z80, Machine
+from zxemu.board.devices.deck import Deck
 from zxemu.board.registers import REGISTER_NAMES
 from zxemu.formats.tape.contents import Kind, Tape, spectrum_file
+from zxemu.machine.machine import board_of
 
 BASIC_LOOP = "10 FOR i=1 TO 500: LET x=SIN i*SQR i+LN i: NEXT i"
 FRAME_TSTATES = 69_888
@@ -82,7 +84,7 @@ def _tape_by_pulses() -> Machine:
     zx = _running("48k", 'LOAD ""CODE')
     zx.fast_load = False
     data = random.Random(0).randbytes(6912)
-    zx.tape._insert(Tape(spectrum_file(Kind.CODE, "picture", data, 0x4000)), None)
+    board_of(zx).device(Deck).insert(Tape(spectrum_file(Kind.CODE, "picture", data, 0x4000)), None)
     return zx
 
 

@@ -14,6 +14,8 @@ SOLID = (1 << 64) - 1
 QUADRANTS = " ▝▘▀▗▐▚▜▖▞▌▛▄▟▙█"  # bits: 1 top right, 2 top left, 4 bottom right, 8 bottom left
 _INVERSE_GAP = re.compile("(?<=i)s+|s+(?=i)")
 
+Font = dict[int, str]  # the character for each glyph
+
 
 class Cells(NamedTuple):
     glyphs: Array  # rows by columns
@@ -32,7 +34,7 @@ def _quadrant_glyph(bits: int) -> int:
 
 
 @functools.lru_cache(maxsize=16)
-def read_font(font: bytes, first_code: int, dialect: str) -> dict[int, str]:
+def read_font(font: bytes, first_code: int, dialect: str) -> Font:
     """The character for each glyph of a font, and the block graphics."""
     characters = DIALECTS[dialect].characters
     glyphs = np.frombuffer(font, np.uint64).tolist()
@@ -41,7 +43,7 @@ def read_font(font: bytes, first_code: int, dialect: str) -> dict[int, str]:
     return {glyph: characters[code] for code, glyph in coded} | blocks
 
 
-def read_line(glyphs: list[int], font: dict[int, str]) -> str:
+def read_line(glyphs: list[int], font: Font) -> str:
     """Inverse characters read as plain ones, and solid cells beside them as spaces."""
     characters = [font.get(glyph) or font.get(glyph ^ SOLID, UNKNOWN) for glyph in glyphs]
     if SOLID in glyphs:
@@ -54,5 +56,5 @@ def read_line(glyphs: list[int], font: dict[int, str]) -> str:
     return "".join(characters)
 
 
-def count_readable(glyphs: Array, font: dict[int, str]) -> int:
+def count_readable(glyphs: Array, font: Font) -> int:
     return sum(glyph in font or glyph ^ SOLID in font for glyph in glyphs.ravel().tolist())

@@ -13,9 +13,12 @@ class Options:
     late_timing: bool
     issue2: bool
     refresh_hz: int | None
-    printer: bool
+    printer: bool | None  # None where the user has not said
+    joystick: str | None
     sample_rate: int
     stereo: bool
+    addons: tuple[str, ...]
+    has_own_rom: bool
 
     def check(self, model: Model) -> None:
         whole_number(self.sample_rate, "sample_rate", 192_000, 8000)

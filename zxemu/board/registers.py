@@ -31,10 +31,11 @@ class _Register:
     @overload
     def __get__(self, registers: "Registers", _owner: type) -> int: ...
     def __get__(self, registers: "Registers | None", _owner: type) -> Any:
-        return self if registers is None else self._read(registers._z)
+        return self if registers is None else self._read(registers._z)  # noqa: SLF001
 
     def __set__(self, registers: "Registers", value: int) -> None:
-        self._write(registers._z, whole_number(value, self.name, self.mask))
+        checked = whole_number(value, self.name, self.mask)
+        self._write(registers._z, checked)  # noqa: SLF001
 
     def _read(self, z: Cpu) -> int:
         return int(getattr(z, self.field)) >> self.shift & self.mask

@@ -4,7 +4,7 @@ import numpy as np
 
 from zxemu.board.workspace import workspace
 from zxemu.core.records import Array
-from zxemu.core.systems.spectrum.state import STEP_PHASES, STEP_SCALE_BITS, STEP_TAPS, Sound
+from zxemu.core.sound.state import STEP_PHASES, STEP_SCALE_BITS, STEP_TAPS, Sound
 
 _CUTOFF = 0.42  # of the sample rate, so that the stop band starts by half of it
 _KAISER_BETA = 7.5

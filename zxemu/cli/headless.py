@@ -12,8 +12,9 @@ from zxemu.files import is_same_file, write_new_file
 from zxemu.terminal import say, write_to_stderr
 
 if TYPE_CHECKING:
-    from zxemu.machine.machine import Frame, Machine
-    from zxemu.machine.tape import SavedFile
+    from zxemu.board.frame import Frame
+    from zxemu.board.saves import SavedFile
+    from zxemu.machine.machine import Machine
 
 _PROGRESS_INTERVAL_SECONDS = 0.2
 
@@ -30,16 +31,19 @@ class Script:
 def run_headless(
     zx: "Machine", script: Script, on_frame: "Callable[[Frame], None] | None", is_loaded: bool
 ) -> None:
-    progress = _TapeProgress()
+    from zxemu.board.observers import EachFrame
+    from zxemu.machine.machine import board_of
 
-    def after_frame(machine: "Machine") -> None:
+    board, progress = board_of(zx), _TapeProgress()
+
+    def after_frame() -> None:
         if on_frame:
-            on_frame(machine._last_frame())
+            on_frame(board.last_frame())
         if sys.stderr.isatty():
-            progress.show(machine)
+            progress.show(zx)
 
     if on_frame or sys.stderr.isatty():
-        zx._after_frame = after_frame
+        board.outside.observers.append(EachFrame(after_frame))
     try:
         _follow(zx, script, is_loaded)
     finally:
@@ -47,6 +51,9 @@ def run_headless(
 
 
 def _follow(zx: "Machine", script: Script, is_loaded: bool) -> None:
+    from zxemu.firmware.basic import run_to_prompt
+    from zxemu.machine.machine import board_of
+
     zx.type(script.typed)
     if script.until is not None:
         zx.run_until(text=script.until, timeout=script.timeout_seconds)
@@ -58,7 +65,7 @@ def _follow(zx: "Machine", script: Script, is_loaded: bool) -> None:
         if is_loaded:
             zx.basic.wait_for_report(script.timeout_seconds)
         else:
-            zx.basic._finish(script.timeout_seconds)
+            run_to_prompt(board_of(zx), script.timeout_seconds)
         zx.run(frames=2)  # so that the last whole frame shows how it ended
 
 

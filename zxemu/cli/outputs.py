@@ -22,8 +22,9 @@ from zxemu.files import (
 from zxemu.models import MODELS, Model
 
 if TYPE_CHECKING:
+    from zxemu.board.frame import Frame
     from zxemu.formats.reading import Opened
-    from zxemu.machine.machine import Frame, Machine
+    from zxemu.machine.machine import Machine
     from zxemu.machine.recording import Recorder
 
 

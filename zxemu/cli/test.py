@@ -25,7 +25,7 @@ from zxemu.testing.artefacts import (
 from zxemu.testing.booting import model_names, models_to_run
 from zxemu.testing.coverage import Coverage
 from zxemu.testing.junit import Result, junit_xml
-from zxemu.testing.scenario import Pictures, StepFailed, _beside, follow, start_machine
+from zxemu.testing.scenario import Pictures, StepFailed, beside, follow, start_machine
 from zxemu.testing.scenario_file import Scenario, read_scenario
 
 _PATH = click.Path(path_type=Path)
@@ -106,12 +106,12 @@ def _check_reports(reports: dict[str, Path], scenario_files: list[Path]) -> None
 def _sources(scenario: Scenario) -> list[Path]:
     names = [step.value for step in scenario.steps if step.action == "load"]
     names += [scenario.options["rom"]] if "rom" in scenario.options else []
-    return [scenario.file, *(_beside(scenario, name) for name in names)]
+    return [scenario.file, *(beside(scenario, name) for name in names)]
 
 
 def _expected_pictures(scenario: Scenario) -> list[Path]:
     names = [step.value for step in scenario.steps if step.action == "expect_picture"]
-    return [_beside(scenario, name.replace("{model}", model)) for name in names for model in MODELS]
+    return [beside(scenario, name.replace("{model}", model)) for name in names for model in MODELS]
 
 
 def _scenario_files(paths: tuple[Path, ...]) -> list[Path]:

@@ -1,17 +1,22 @@
 """Flat records, declared once and used from both Python and compiled code.
 
 A subclass of `Record` lists its fields as annotations. An `int` is 64 bits, another record is
-nested in place, and `array`, `overlay` and `records` declare arrays.
+nested in place, and `array`, `overlay` and `records` declare arrays. A machine's fields are all
+stored in its state files, except those marked `Derived`.
 """
 
 from dataclasses import dataclass
 from inspect import get_annotations
-from typing import Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self, TypeVar, get_args
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 Array = NDArray[Any]
+
+_Field = TypeVar("_Field")
+# Follows from the model, the ROM or other fields, or matters only during a call of the core.
+Derived = Annotated[_Field, "derived"]
 
 
 @dataclass(frozen=True)
@@ -36,10 +41,10 @@ def overlay(first_field: str, length: int) -> Any:
 
 def _integer_property(index: int) -> property:
     def get(record: "Record") -> int:
-        return record._integers[index]
+        return record.integers[index]
 
     def set_(record: "Record", value: int) -> None:
-        record._integers[index] = value
+        record.integers[index] = value
 
     return property(get, set_)
 
@@ -61,11 +66,16 @@ class _Part:
 
 class Record:
     dtype: ClassVar[np.dtype[np.void]]
+    derived: ClassVar[frozenset[str]] = frozenset()
     _declared: ClassVar[dict[str, Any]] = {}
     _offsets: ClassVar[dict[str, int]]
 
     def __init_subclass__(cls) -> None:
-        own = {name: vars(cls).get(name, kind) for name, kind in get_annotations(cls).items()}
+        kinds = get_annotations(cls)
+        derived = {name for name, kind in kinds.items() if "derived" in get_args(kind)}
+        kinds |= {name: get_args(kinds[name])[0] for name in derived}
+        own = {name: vars(cls).get(name, kind) for name, kind in kinds.items()}
+        cls.derived |= derived
         cls._declared = cls._declared | own
         cls._offsets = {}
         formats = {name: _format(kind) for name, kind in cls._declared.items()}
@@ -95,7 +105,7 @@ class Record:
     def __init__(self, buffer: Array | None = None) -> None:
         self.buffer: Array = np.zeros(self.dtype.itemsize, np.uint8) if buffer is None else buffer
         self.pointer: int = self.buffer.ctypes.data
-        self._integers = self.buffer.data.cast("q")
+        self.integers = self.buffer.data.cast("q")
 
     def copy(self) -> Self:
         return type(self)(self.buffer.copy())

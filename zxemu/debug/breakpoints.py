@@ -3,15 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Self
+from typing import Any, Self
 
 from zxemu.errors import ZxError
 
-if TYPE_CHECKING:
-    from zxemu.debug.monitor import Monitor
-    from zxemu.machine.machine import Machine
-
-Condition = Callable[["Machine"], object]
+Condition = Callable[[Any], object]  # it is given the `Machine`
 
 
 class Space(Enum):
@@ -52,23 +48,39 @@ class Break(ZxError):
         return str(self.args[0])
 
 
+@dataclass(eq=False)
+class Watch:
+    """A breakpoint as the monitor sees it."""
+
+    description: str
+    target: Target
+    when: Condition | None
+    is_hook: bool = False
+    hits: int = 0
+
+    def should_stop(self, machine: object) -> bool:
+        self.hits += 1
+        answer = self.when is None or self.when(machine)
+        return not self.is_hook and bool(answer)
+
+
 class Breakpoint:
     """A breakpoint, watchpoint or hook. It lasts until `remove`, or the end of a `with`."""
 
-    def __init__(
-        self,
-        monitor: "Monitor",
-        description: str,
-        target: Target,
-        when: Condition | None,
-        is_hook: bool = False,
-    ) -> None:
-        self._monitor, self._description, self._target = monitor, description, target
-        self._when, self._is_hook = when, is_hook
-        self.hits = 0  # whether or not its condition held
+    def __init__(self, watch: Watch, remove: Callable[[Watch], None]) -> None:
+        self._watch, self._remove = watch, remove
+
+    @property
+    def hits(self) -> int:
+        """Whether or not its condition held."""
+        return self._watch.hits
+
+    @hits.setter
+    def hits(self, count: int) -> None:
+        self._watch.hits = count
 
     def remove(self) -> None:
-        self._monitor.remove(self)
+        self._remove(self._watch)
 
     def __enter__(self) -> Self:
         return self
@@ -77,12 +89,7 @@ class Breakpoint:
         self.remove()
 
     def __str__(self) -> str:
-        return self._description
+        return self._watch.description
 
     def __repr__(self) -> str:
-        return f"<{self._description}>"
-
-    def _should_stop(self, zx: "Machine") -> bool:
-        self.hits += 1
-        answer = self._when is None or self._when(zx)
-        return not self._is_hook and bool(answer)
+        return f"<{self._watch.description}>"

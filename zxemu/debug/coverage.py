@@ -12,9 +12,12 @@ from zxemu.files import FilePath, read_file
 _PASSIVE_KEYWORDS = ("REM", "DATA", "DEF FN")
 
 
-def rows_run(source: FilePath, dialect_name: str, line_runs: Mapping[int, int]) -> dict[int, int]:
+def rows_run(
+    source: FilePath, dialect_name: str, costs: Mapping[int, tuple[int, int]]
+) -> dict[int, int]:
     """For each row of the file that starts a line which does something: how often it ran."""
     dialect = DIALECTS[dialect_name]
+    line_runs = {line: max(1, runs) for line, (runs, _) in costs.items()}  # NEXT may enter a middle
     with warnings.catch_warnings(action="ignore", category=ZxWarning):  # loading has given them
         listing = parse_listing(read_file(source), os.fspath(source), dialect)
     return {

@@ -1,24 +1,14 @@
 """`zx.debug`: breakpoints, stepping, disassembly, traces and profiles."""
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
-
-from zxemu.arguments import one_of, seconds_as_tstates, whole_number
-from zxemu.board import running as runner
-from zxemu.core.probe.state import LINE_NUMBERS, NO_STACK, Activity, Mark
-from zxemu.debug.breakpoints import Break, Breakpoint, Condition, Space, Target
-from zxemu.debug.disassembly import Instruction
-from zxemu.debug.host_port import HostPort
-from zxemu.debug.monitor import Done, Monitor
+from zxemu.arguments import one_of, port_decoding, whole_number
+from zxemu.core.probe.state import LINE_NUMBERS, Activity, Mark
+from zxemu.debug.breakpoints import Break, Breakpoint, Condition, Space, Target, Watch
+from zxemu.debug.disassembly import Instruction, instruction_at
+from zxemu.debug.monitor import Monitor
 from zxemu.debug.profile import Profile
 from zxemu.debug.trace import Trace
 from zxemu.errors import UsageError
-from zxemu.machine.describing import instruction_at
-from zxemu.machine.waiting import timeout_error
 from zxemu.symbols import Address
-
-if TYPE_CHECKING:
-    from zxemu.machine.machine import Machine
 
 _REPEATING = ("LDIR", "LDDR", "CPIR", "CPDR", "INIR", "INDR", "OTIR", "OTDR")
 
@@ -26,20 +16,20 @@ _REPEATING = ("LDIR", "LDDR", "CPIR", "CPDR", "INIR", "INDR", "OTIR", "OTDR")
 class Debugger:
     """The methods that run the machine return the `Break` that stopped it early, if one did."""
 
-    def __init__(self, zx: "Machine") -> None:
-        zx._monitor = zx._monitor or Monitor(zx)
-        self._zx, self._monitor = zx, zx._monitor
+    def __init__(self, monitor: Monitor) -> None:
+        self._monitor, self._board, self._move = monitor, monitor.board, monitor.move
 
     # Breakpoints
 
     @property
     def breakpoints(self) -> tuple[Breakpoint, ...]:
         """All that are set, watchpoints and hooks included."""
-        return tuple(self._monitor.breakpoints)
+        return tuple(self._monitor.breakpoints.values())
 
     def break_at(self, address: Address, *, when: Condition | None = None) -> Breakpoint:
         """Stop before the instruction at this address, if `when(zx)` is true."""
-        return self._add_at("breakpoint", address, when)
+        at = self._monitor.symbols.address(address)
+        return self._add(f"breakpoint at {self._monitor.place(at)}", _execution_of(at), when)
 
     def break_at_line(self, line: int, *, when: Condition | None = None) -> Breakpoint:
         """Stop before the first statement of a BASIC line."""
@@ -51,7 +41,7 @@ class Debugger:
         self, address: Address, length: int = 1, *, on: str = "write", when: Condition | None = None
     ) -> Breakpoint:
         """Stop after an instruction that does a "read", a "write" or an "access" of these bytes."""
-        first = self._zx.symbols.address(address)
+        first = self._monitor.symbols.address(address)
         end = first + whole_number(length, "length", 0x10000 - first, 1)
         span = self._monitor.place(first) + (f" to ${end - 1:04X}" if length > 1 else "")
         target = Target(Space.MEMORY, _access_marks(on), range(first, end))
@@ -66,10 +56,9 @@ class Debugger:
         when: Condition | None = None,
     ) -> Breakpoint:
         """The same for a port. Only the bits in `mask` count: by default 8 if it is below 256."""
-        port = self._zx.symbols.address(port)
-        usual_mask = 0xFF if port <= 0xFF else 0xFFFF
-        mask = usual_mask if mask is None else whole_number(mask, "mask", 0xFFFF)
-        target = Target(Space.PORTS, _access_marks(on), range(port & mask, (port & mask) + 1), mask)
+        port = self._monitor.symbols.address(port)
+        mask, match = port_decoding(port, mask)
+        target = Target(Space.PORTS, _access_marks(on), range(match, match + 1), mask)
         return self._add(f"watchpoint on {on} of port ${port:02X}", target, when)
 
     # Running
@@ -83,13 +72,13 @@ class Debugger:
     def step(self, count: int = 1, timeout: float = 60) -> Break | None:
         """Run instructions. An interrupt is a step; so is a HALT with the one that ends it."""
         count = whole_number(count, "The number of steps")
-        is_mid_step = self._zx.cpu.halted and count > 0
+        is_mid_step = self._board.cpu.halted and count > 0
         return self._move("the steps did not end", timeout, steps=count - is_mid_step)
 
     def step_over(self, timeout: float = 60) -> Break | None:
         """Run one instruction, with any routine that it calls, its repeats, and any interrupt."""
-        cpu, probe = self._zx.cpu, self._monitor.probe
-        instruction = instruction_at(self._zx, cpu.pc)
+        cpu, probe = self._board.cpu, self._monitor.probe
+        instruction = instruction_at(self._board, self._monitor.symbols, cpu.pc)
         waits = cpu.halted or instruction.text == "HALT"
         if instruction.text in _REPEATING and not waits:
             after = (instruction.address + len(instruction.code)) & 0xFFFF
@@ -107,7 +96,7 @@ class Debugger:
 
     def step_out(self, timeout: float = 60) -> Break | None:
         """Run until the present routine has returned."""
-        sp = self._zx.cpu.sp
+        sp = self._board.cpu.sp
         return self._move("the routine did not return", timeout, return_sp=sp, follows_pops=True)
 
     def step_line(self, timeout: float = 60) -> Break:
@@ -123,8 +112,9 @@ class Debugger:
         count = whole_number(count, "The number of steps", smallest=1)
         stretch = self._monitor.history.go_back(count)
         earlier = stretch.start.fork()
-        Debugger(earlier)._move("the history did not repeat", 60, steps=stretch.steps)
-        self._zx._become(earlier)
+        replay = Monitor.watching(earlier, self._monitor.machine)
+        replay.move("the history did not repeat", 60, steps=stretch.steps)
+        self._board.take_state_of(earlier)
         probe = self._monitor.probe
         probe.served_at, probe.served_address = stretch.served
         probe.postponed[:] = 0
@@ -133,79 +123,41 @@ class Debugger:
 
     def disassemble(self, address: Address | None = None, count: int = 10) -> list[Instruction]:
         """Instructions in memory, by default from PC."""
-        at = self._zx.cpu.pc if address is None else self._zx.symbols.address(address)
+        at = self._board.cpu.pc if address is None else self._monitor.symbols.address(address)
         instructions = []
         for _ in range(whole_number(count, "count", 0x10000)):
-            instructions.append(instruction_at(self._zx, at))
+            instructions.append(instruction_at(self._board, self._monitor.symbols, at))
             at = (at + len(instructions[-1].code)) & 0xFFFF
         return instructions
 
     def trace(self, limit: int = 100_000) -> Trace:
         """Start to record instructions, keeping the latest `limit`."""
-        trace = Trace(self._monitor, whole_number(limit, "limit", smallest=1))
-        self._monitor.add(trace)
-        return trace
+        return Trace(self._monitor, whole_number(limit, "limit", smallest=1))
 
     def profile(self) -> Profile:
         """Start to count the runs and T-states of each address and BASIC line."""
-        profile = Profile(self._monitor)
-        self._monitor.add(profile)
-        return profile
+        return Profile(self._monitor)
 
-    # For `Machine`
-
-    def _hook(self, address: Address, callback: Condition, replace: bool) -> Breakpoint:
-        def call_and_return(zx: "Machine") -> None:
-            callback(zx)
-            cpu = zx.cpu
-            cpu.pc, cpu.sp = zx._hardware.read_word(cpu.sp), (cpu.sp + 2) & 0xFFFF
-
-        _check_callable(callback)
-        return self._add_at("hook", address, call_and_return if replace else callback)
-
-    def _open_host_port(self) -> HostPort:
-        self._monitor.host_port = self._monitor.host_port or HostPort(self._zx)
-        return self._monitor.host_port
-
-    def _add_at(self, kind: str, address: Address, when: Condition | None) -> Breakpoint:
-        at = self._zx.symbols.address(address)
-        target = Target(Space.MEMORY, Mark.EXECUTE.value, range(at, at + 1))
-        return self._add(f"{kind} at {self._monitor.place(at)}", target, when, kind == "hook")
-
-    def _add(
-        self, description: str, target: Target, when: Condition | None, is_hook: bool = False
-    ) -> Breakpoint:
+    def _add(self, description: str, target: Target, when: Condition | None) -> Breakpoint:
         if when is not None:
             _check_callable(when)
-        added = Breakpoint(self._monitor, description, target, when, is_hook)
-        self._monitor.add(added)
-        return added
+        return self._monitor.add(Watch(description, target, when))
 
-    def _move(
-        self,
-        failure: str | None,
-        timeout: float,
-        *,
-        steps: int | None = None,
-        return_sp: int = NO_STACK,
-        follows_pops: bool = False,
-        goals: Iterable[int] = (),
-        is_onward: bool = False,
-    ) -> Break | None:
-        """With no `failure`, time may run out. With `is_onward`, a breakpoint at PC counts."""
-        zx = self._zx
-        deadline = zx.tstates + seconds_as_tstates(timeout, "timeout", zx.clock_hz)
-        try:
-            with self._monitor.moving(steps, return_sp, follows_pops, is_onward):
-                if runner.run(zx, deadline, addresses=goals):
-                    return None
-        except Done:
-            return None
-        except Break as stop:
-            return stop
-        if failure:
-            raise timeout_error(zx, failure, timeout)
-        return None
+
+def add_hook(monitor: Monitor, address: Address, callback: Condition, replace: bool) -> Breakpoint:
+    def call_and_return(machine: object) -> None:
+        callback(machine)
+        z = monitor.board.z
+        z.pc, z.sp = monitor.board.read_word(z.sp), (z.sp + 2) & 0xFFFF
+
+    _check_callable(callback)
+    at = monitor.symbols.address(address)
+    action = call_and_return if replace else callback
+    return monitor.add(Watch(f"hook at {monitor.place(at)}", _execution_of(at), action, True))
+
+
+def _execution_of(address: int) -> Target:
+    return Target(Space.MEMORY, Mark.EXECUTE.value, range(address, address + 1))
 
 
 def _access_marks(on: str) -> int:

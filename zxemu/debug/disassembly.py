@@ -5,7 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from zxemu.arguments import some_bytes, whole_number
+from zxemu.board.board import Board
 from zxemu.errors import UsageError
+from zxemu.symbols import Symbols
 
 LONGEST_INSTRUCTION_BYTES = 4
 
@@ -43,6 +45,15 @@ def disassemble(
         instructions.append(decode(part, (address + offset) & 0xFFFF, names))
         offset += len(instructions[-1].code)
     return instructions
+
+
+def instruction_at(board: Board, symbols: Symbols, address: int) -> Instruction:
+    code = board.read_bytes(address, LONGEST_INSTRUCTION_BYTES)
+    return decode(code, address, names_by_address(symbols))
+
+
+def labelled_instruction(board: Board, symbols: Symbols, address: int) -> str:
+    return f"{instruction_at(board, symbols, address)!s:40} {symbols.place(address)}".rstrip()
 
 
 def names_by_address(symbols: Mapping[str, int]) -> dict[int, str]:

@@ -6,22 +6,19 @@ but the core acts between one copy and the next, and running again gives the sam
 
 from collections import deque
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from zxemu.board.board import Board
 from zxemu.core.records import Array
 from zxemu.errors import UsageError
-
-if TYPE_CHECKING:
-    from zxemu.machine.machine import Machine
 
 _KEPT_COPIES = 50
 
 
 @dataclass
 class Stretch:
-    start: "Machine"
+    start: Board
     served: tuple[int, int]  # the probe's `served_at` and `served_address` then
     steps: int = 0
 
@@ -35,16 +32,23 @@ class History:
         self._stretches.clear()
         self._left_as = None
 
-    def before_running(self, zx: "Machine", served: tuple[int, int]) -> None:
-        is_unchanged = self._left_as is not None and np.array_equal(self._left_as, _state(zx))
-        if not is_unchanged or zx.tstates - self._stretches[-1].start.tstates >= zx.clock_hz:
+    def before_running(self, board: Board, served: tuple[int, int]) -> None:
+        is_unchanged = self._left_as is not None and np.array_equal(self._left_as, _state(board))
+        if (
+            not is_unchanged
+            or board.tstates - self._stretches[-1].start.tstates >= board.z.clock_hz
+        ):
             if self._stretches and not self._stretches[-1].steps:
                 self._stretches.pop()
-            self._stretches.append(Stretch(zx.fork(), served))
+            self._stretches.append(Stretch(board.fork(), served))
 
-    def after_running(self, zx: "Machine", steps: int) -> None:
+    def after_running(self, board: Board, steps: int) -> None:
         self._stretches[-1].steps += steps
-        self._left_as = _state(zx)
+        self._left_as = _state(board)
+
+    def notice_outside_change(self) -> None:
+        """The latest step cannot be repeated, since a device of the user's took part."""
+        self._left_as = None
 
     def go_back(self, steps: int) -> Stretch:
         """Forget the latest steps. Returns the stretch that now ends the history."""
@@ -61,8 +65,9 @@ class History:
         return self._stretches[-1]
 
 
-def _state(zx: "Machine") -> Array:
-    """The record, without what only says when the core is to return."""
-    z = zx._hardware.z.copy()
-    z.deadline = z.frame_deadline = z.stop = 0
-    return np.asarray(z.buffer)
+def _state(board: Board) -> Array:
+    """The records, without what only says when the core is to return."""
+    z = board.z.copy()
+    z.deadline = z.frame_deadline = z.stop = z.wiring.buffer[:] = 0
+    devices = [device.state.buffer for device in board.devices.values() if device.state_type]
+    return np.concatenate([z.buffer, *devices])

@@ -4,13 +4,11 @@ Their three low bits are set, so no Sinclair or Timex device answers them.
 """
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
+from zxemu.arguments import seconds_as_tstates
+from zxemu.board.board import Board
 from zxemu.errors import ZxError
-from zxemu.machine.waiting import timeout_error
-
-if TYPE_CHECKING:
-    from zxemu.machine.machine import Machine
+from zxemu.firmware.screen_text import timeout_error
 
 PRINT_PORT, EXIT_PORT = 0xC7, 0xCF
 PORT_MASK = 0xFF ^ PRINT_PORT ^ EXIT_PORT
@@ -30,8 +28,9 @@ class GuestExit(ZxError):
 
 
 class HostPort:
-    def __init__(self, zx: "Machine") -> None:
-        self._zx, self._stops_machine = zx, True
+    def __init__(self, board: Board, stops_machine: bool) -> None:
+        self._board, self._stops_machine = board, stops_machine
+        board.user_ports.add(PRINT_PORT, PORT_MASK, None, self._receive, is_passive=True)
         self.data = bytearray()  # every byte that was printed
         self.exit_code: int | None = None
         self.on_print: Callable[[str], object] | None = None
@@ -43,18 +42,20 @@ class HostPort:
 
     def wait_for_exit(self, timeout: float = 60) -> int:
         """Run until the guest exits, and return its code. Raises `Timeout`."""
+        board = self._board
         try:
-            self._zx.run(seconds=timeout)
+            board.run(board.tstates + seconds_as_tstates(timeout, "timeout", board.z.clock_hz))
         except GuestExit as guest_exit:
             return guest_exit.exit_code
-        raise timeout_error(self._zx, "the program did not exit", timeout)
+        raise timeout_error(board, "the program did not exit", timeout)
 
-    def _receive(self, port: int, value: int) -> GuestExit | None:
+    def _receive(self, port: int, value: int) -> None:
         if port & 0xFF == EXIT_PORT:
             if self._stops_machine or self.exit_code is None:
                 self.exit_code = value
-            return GuestExit(value) if self._stops_machine else None
+            if self._stops_machine:
+                raise GuestExit(value)
+            return
         self.data.append(value)
         if self.on_print and self.data[-2:] != bytes([_CR, _LF]):
             self.on_print("\n" if value == _CR else chr(value))
-        return None

@@ -1,38 +1,27 @@
-"""Stands between a machine and its core while it is being debugged, and acts on the probe."""
+"""Observes a board while it is being debugged: arms the probe, and acts on what it finds."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from typing import Protocol, Self
 
 import numpy as np
 
+from zxemu.arguments import seconds_as_tstates
 from zxemu.basic.areas import AREAS
-from zxemu.board import running as runner
-from zxemu.core.build.native import library
-from zxemu.core.chips.state import Stop
-from zxemu.core.probe.state import NO_STACK, Call, Event, Mark, Probe
+from zxemu.basic.dialects import DIALECTS
+from zxemu.board.board import Board
+from zxemu.board.observers import CoreCall, Observer
+from zxemu.core.probe.state import NO_STACK, Event, Mark, Probe
+from zxemu.core.records import Array
 from zxemu.core.z80.state import BUS_LOG_CYCLES, NEVER, Cycle
-from zxemu.debug.breakpoints import Break, Breakpoint, Space
+from zxemu.debug.breakpoints import Break, Breakpoint, Space, Watch
 from zxemu.debug.history import History
-from zxemu.debug.host_port import PORT_MASK, PRINT_PORT, HostPort
-from zxemu.debug.profile import Profile
-from zxemu.debug.trace import Trace
-from zxemu.firmware.editor import Landmark
+from zxemu.debug.host_port import HostPort
+from zxemu.firmware.known import firmware_of
+from zxemu.firmware.screen_text import timeout_error
+from zxemu.symbols import Symbols
 
-if TYPE_CHECKING:
-    from zxemu.machine.machine import Machine
-
-Tool = Breakpoint | Profile | Trace
-
-_MAIN_4 = Landmark(0x1303, "76fdcb01ae")
-# Where each ROM goes to give its report. PPC keeps the last line, so it cannot tell.
-_PROGRAM_ENDS = {
-    "48k": (_MAIN_4,),
-    "128k": (_MAIN_4, Landmark(0x0321, "ed7bb25c33"), Landmark(0x25CB, "ed7bb25c33")),
-    "ts2068": (Landmark(0x0E8D, "76fd7e00"),),
-    "zx80": (Landmark(0x0488, "cde006"),),
-    "zx81": (Landmark(0x06AE, "fdcb387e"),),
-}
 _ACCESSES = {
     Cycle.READ.value: ("read", Space.MEMORY, Mark.READ, "read ${value:02X} from {address}"),
     Cycle.WRITE.value: ("write", Space.MEMORY, Mark.WRITE, "wrote ${value:02X} to {address}"),
@@ -41,91 +30,145 @@ _ACCESSES = {
 }
 
 
-class Done(Exception):
+class Subject(Protocol):
+    """The `Machine`, which conditions and hooks are given."""
+
+    @property
+    def symbols(self) -> Symbols: ...
+
+
+@dataclass(eq=False)
+class Recording:
+    """A trace, which takes steps and their frame's start, or else a profile."""
+
+    take_steps: Callable[[Array, int], None] | None = None
+
+
+class _Done(Exception):
     """The steps that were asked for have been taken."""
 
 
-class Monitor:
-    def __init__(self, zx: "Machine") -> None:
-        self.zx, self.probe, self.history = zx, Probe(), History()
-        self.breakpoints: list[Breakpoint] = []
-        self.host_port: HostPort | None = None
-        self._recorders: list[Profile | Trace] = []
+class Monitor(Observer):
+    def __init__(self, board: Board, machine: Subject) -> None:
+        self.board, self.machine, self.probe, self.history = board, machine, Probe(), History()
+        self.breakpoints: dict[Watch, Breakpoint] = {}
+        self._host_port: HostPort | None = None
+        self._recordings: list[Recording] = []
         self._setting_out_from: tuple[int, int] | None = None  # the time and PC
-        self._needs_bus = self._can_break = False
+        self._needs_bus = self._can_break = self._keeps_history = False
+        self._first_step = self._frame_start = 0  # of the core's present call
         self.probe.is_debugging, self.probe.served_at = 1, -1
         self.probe.step_limit, self.probe.return_sp = NEVER, NO_STACK
-        self.probe.line_variable = AREAS[zx._spec.dialect].line_number
-        self.probe.has_statements = zx._spec.family.name == "spectrum"
+        self.probe.line_variable = AREAS[board.model.dialect].line_number
+        self.probe.has_statements = DIALECTS[board.model.dialect].is_spectrum
+
+    @classmethod
+    def watching(cls, board: Board, machine: Subject) -> Self:
+        """The board's one monitor."""
+        observers = board.outside.observers
+        if not (found := next((each for each in observers if isinstance(each, cls)), None)):
+            observers.append(found := cls(board, machine))
+        return found
+
+    @property
+    def symbols(self) -> Symbols:
+        return self.machine.symbols
 
     @property
     def _is_profiling(self) -> bool:
-        return any(isinstance(each, Profile) for each in self._recorders)
+        return any(each.take_steps is None for each in self._recordings)
 
-    def add(self, tool: Tool) -> None:
-        if isinstance(tool, Profile) and not self._is_profiling:
+    def add(self, watch: Watch) -> Breakpoint:
+        self.breakpoints[watch] = Breakpoint(watch, self._remove)
+        self._arm()
+        return self.breakpoints[watch]
+
+    def _remove(self, watch: Watch) -> None:
+        self.breakpoints.pop(watch, None)
+        self._arm()
+
+    def start(self, recording: Recording) -> Recording:
+        if recording.take_steps is None and not self._is_profiling:
             self.probe.line = 0  # only a profile notices the program's end, so this may be stale
-        if isinstance(tool, Breakpoint):
-            self.breakpoints.append(tool)
-        else:
-            self._recorders.append(tool)
+        self._recordings.append(recording)
+        self._arm()
+        return recording
+
+    def stop(self, recording: Recording) -> None:
+        self._recordings = [each for each in self._recordings if each is not recording]
         self._arm()
 
-    def remove(self, tool: Tool) -> None:
-        self.breakpoints = [each for each in self.breakpoints if each is not tool]
-        self._recorders = [each for each in self._recorders if each is not tool]
-        self._arm()
+    def open_host_port(self, stops_machine: bool = True) -> HostPort:
+        self._host_port = self._host_port or HostPort(self.board, stops_machine)
+        return self._host_port
 
     def place(self, address: int) -> str:
-        name = self.zx.symbols.place(address)
+        name = self.symbols.place(address)
         return f"${address:04X}" + (f" ({name})" if name else "")
 
-    @contextmanager
-    def moving(
-        self, steps: int | None, return_sp: int, follows_pops: bool, is_onward: bool
-    ) -> Iterator[None]:
-        """While the debugger runs the machine. A breakpoint where it sets out does not count."""
-        probe = self.probe
+    def move(
+        self,
+        failure: str | None,
+        timeout: float,
+        *,
+        steps: int | None = None,
+        return_sp: int = NO_STACK,
+        follows_pops: bool = False,
+        goals: Iterable[int] = (),
+        is_onward: bool = False,
+    ) -> Break | None:
+        """Run the machine for the debugger. With no `failure`, time may run out.
+
+        A breakpoint where it sets out does not count, unless `is_onward`.
+        """
+        board, probe = self.board, self.probe
+        deadline = board.tstates + seconds_as_tstates(timeout, "timeout", board.z.clock_hz)
         probe.step_limit = NEVER if steps is None else probe.step_count + steps
         probe.return_sp, probe.follows_pops = return_sp, follows_pops
-        self._setting_out_from = self.zx.tstates, -1 if is_onward else self.zx.cpu.pc
+        self._setting_out_from = board.tstates, -1 if is_onward else board.z.pc
         try:
-            yield
+            if board.run(deadline, addresses=goals) or not failure:
+                return None
+        except _Done:
+            return None
+        except Break as stop:
+            return stop
         finally:
             probe.step_limit, probe.return_sp, self._setting_out_from = NEVER, NO_STACK, None
+        raise timeout_error(board, failure, timeout)
 
-    def call_core(self, goals: list[int], call: Call | None) -> None:
-        zx, z, probe = self.zx, self.zx._hardware.z, self.probe
-        keeps_history = self._can_break or self._setting_out_from is not None
-        if keeps_history:
-            self.history.before_running(zx, (probe.served_at, probe.served_address))
-            z.deadline = min(z.deadline, zx.tstates + zx.clock_hz)
+    def before_core(self, call: CoreCall) -> None:
+        board, z, probe = self.board, call.z, self.probe
+        self._keeps_history = self._can_break or self._setting_out_from is not None
+        if self._keeps_history:
+            self.history.before_running(board, (probe.served_at, probe.served_address))
+            z.deadline = min(z.deadline, board.tstates + z.clock_hz)
         else:
             self.history.clear()
+        if ports := board.outside.user_ports:
+            ports.stops_core, ports.has_stopped_core = self._keeps_history, False
         if probe.is_tracing:
             z.frame_deadline = min(z.frame_deadline, z.frame_count + 1)
-        step_count, frame_start = probe.step_count, zx.tstates - zx.frame_tstates
-        if self.host_port:  # only for now, so that no copy of the machine has it
-            z.host_port_mask, z.host_port = PORT_MASK, PRINT_PORT
-        try:
-            if keeps_history or self.breakpoints or self._recorders:
-                core = library(zx._spec.family.name, self._needs_bus)
-                runner.call_probed(zx, goals, call, probe, core)
-            else:
-                runner.call_core(zx, goals, call)
-        finally:  # Ctrl-C arrives just as the core returns
-            z.host_port_mask = z.host_port = 0
-            if keeps_history:
-                self.history.after_running(zx, probe.step_count - step_count)
-            self._hand_on_trace(frame_start)
+        self._first_step, self._frame_start = probe.step_count, board.tstates - board.frame_tstates
+        if self._keeps_history or self.breakpoints or self._recordings:
+            call.probe, call.is_watched = probe, self._needs_bus
 
-    def serve(self, reasons: int) -> None:
+    def after_core(self) -> None:
+        probe, ports = self.probe, self.board.outside.user_ports
+        if self._keeps_history:
+            self.history.after_running(self.board, probe.step_count - self._first_step)
+            if ports and ports.has_stopped_core:
+                self.history.notice_outside_change()
+        count, probe.trace_count = probe.trace_count, 0
+        for recording in self._recordings:
+            if recording.take_steps:
+                steps = probe.buffer.view(Probe.dtype)["trace"][0, :count]
+                recording.take_steps(steps, self._frame_start)
+
+    def serve(self) -> None:
         """Run the hooks and conditions, and raise whatever is to stop the machine."""
-        z, probe = self.zx._hardware.z, self.probe
-        events, probe.events = probe.events, 0
-        stops: list[Exception | None] = []
-        if reasons & Stop.HOST_PORT and self.host_port:
-            stops.append(self.host_port._receive(z.host_port_written, z.host_port_value))
+        events, self.probe.events = self.probe.events, 0
+        stops: list[Exception] = []
         with self._without_limits():
             if events & Event.ACCESS:
                 stops += self._accessed()
@@ -134,9 +177,9 @@ class Monitor:
             if events & Event.EXECUTE:
                 stops += self._about_to_execute()
         if events & Event.DONE:
-            stops.append(Done())
-        if stop := next(filter(None, stops), None):
-            raise stop
+            stops.append(_Done())
+        if stops:
+            raise stops[0]
 
     def _arm(self) -> None:
         probe = self.probe
@@ -147,26 +190,20 @@ class Monitor:
         }
         for array in arrays.values():
             array[:] = 0
-        for target in (breakpoint._target for breakpoint in self.breakpoints):
+        for target in (watch.target for watch in self.breakpoints):
             array, first, end = arrays[target.space], target.numbers.start, target.numbers.stop
             if target.mask == 0xFFFF:
                 array[first:end] |= target.marks
             else:
                 array[np.arange(len(array)) & target.mask == first] |= target.marks
         if self._is_profiling:
-            for landmark in _PROGRAM_ENDS[self.zx._spec.dialect]:
+            for landmark in firmware_of(self.board).program_ends:
                 probe.marks[landmark.address] |= Mark.EXECUTE.value
         probe.postponed[probe.marks & Mark.EXECUTE.value == 0] = 0
-        probe.is_tracing = any(isinstance(each, Trace) for each in self._recorders)
-        watches = any(each._target.marks != Mark.EXECUTE for each in self.breakpoints)
+        probe.is_tracing = any(each.take_steps for each in self._recordings)
+        watches = any(each.target.marks != Mark.EXECUTE for each in self.breakpoints)
         self._needs_bus = bool(probe.is_tracing) or watches
-        self._can_break = not all(each._is_hook for each in self.breakpoints)
-
-    def _hand_on_trace(self, frame_start: int) -> None:
-        count, self.probe.trace_count = self.probe.trace_count, 0
-        for trace in self._recorders:
-            if isinstance(trace, Trace):
-                trace._extend(self.probe.buffer.view(Probe.dtype)["trace"][0, :count], frame_start)
+        self._can_break = not all(each.is_hook for each in self.breakpoints)
 
     @contextmanager
     def _without_limits(self) -> Iterator[None]:
@@ -182,14 +219,14 @@ class Monitor:
 
     def _stopping(self, space: Space, mark: int, number: int, hooks_only: bool = False) -> bool:
         answers = [
-            each._should_stop(self.zx)
-            for each in self.breakpoints
-            if each._target.includes(space, mark, number) and (each._is_hook or not hooks_only)
+            each.should_stop(self.machine)
+            for each in list(self.breakpoints)
+            if each.target.includes(space, mark, number) and (each.is_hook or not hooks_only)
         ]
         return any(answers)
 
     def _accessed(self) -> Iterator[Break]:
-        z, pc = self.zx._hardware.z, self.probe.address
+        z, pc = self.board.z, self.probe.address
         numbers = range(self.probe.first_bus_cycle, z.bus_cycle_count)
         cycles = (z.bus_cycles[number % BUS_LOG_CYCLES] for number in numbers)
         for cycle_kind, address, value in [(c.kind, c.address, c.value) for c in cycles]:
@@ -201,18 +238,18 @@ class Monitor:
                     yield Break(f"{self.place(pc)} {deed}.", kind, address, value, pc)
 
     def _entered_line(self) -> Iterator[Break]:
-        line, pc = self.probe.line, self.zx.cpu.pc
+        line, pc = self.probe.line, self.board.z.pc
         if self._stopping(Space.LINES, Mark.EXECUTE, line):
             yield Break(f"Stopped at BASIC line {line}.", "line", line, None, pc)
 
     def _about_to_execute(self) -> Iterator[Break]:
-        zx, probe, pc = self.zx, self.probe, self.zx.cpu.pc
-        if any(landmark.is_reached(zx) for landmark in _PROGRAM_ENDS[zx._spec.dialect]):
+        board, probe, pc = self.board, self.probe, self.board.z.pc
+        if any(landmark.is_reached(board) for landmark in firmware_of(board).program_ends):
             probe.line = 0
-        is_setting_out = (zx.tstates, pc) == self._setting_out_from
-        probe.served_at, probe.served_address = zx.tstates, pc
+        is_setting_out = (board.tstates, pc) == self._setting_out_from
+        probe.served_at, probe.served_address = board.tstates, pc
         try:
             if self._stopping(Space.MEMORY, Mark.EXECUTE, pc, hooks_only=is_setting_out):
                 yield Break(f"Stopped at {self.place(pc)}.", "execute", pc, None, pc)
         finally:
-            probe.served_at, probe.served_address = zx.tstates, pc  # a hook may have taken time
+            probe.served_at, probe.served_address = board.tstates, pc  # a hook may have taken time

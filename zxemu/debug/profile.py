@@ -1,18 +1,16 @@
 """Where the time went, and what never ran: by address, label and BASIC line."""
 
 from collections import defaultdict
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from zxemu.arguments import file_name, one_of, whole_number
 from zxemu.core.records import Array
 from zxemu.debug import coverage
-from zxemu.debug.disassembly import Instruction, disassemble
+from zxemu.debug.disassembly import Instruction, disassemble, instruction_at, labelled_instruction
+from zxemu.debug.monitor import Monitor, Recording
 from zxemu.files import FilePath
-from zxemu.machine.describing import instruction_at, program_lines
+from zxemu.firmware.basic import program_lines
 from zxemu.symbols import Address
-
-if TYPE_CHECKING:
-    from zxemu.debug.monitor import Monitor
 
 _LONGEST_LINE_SHOWN = 60
 
@@ -25,14 +23,15 @@ class Cost(NamedTuple):
 class Profile:
     """It counts until `stop`, or the end of a `with`, and can be read at any time."""
 
-    def __init__(self, monitor: "Monitor") -> None:
-        self._monitor, self._zx = monitor, monitor.zx
+    def __init__(self, monitor: Monitor) -> None:
+        self._monitor, self._board = monitor, monitor.board
         self._at_start = self._counters()
         self._at_end: list[Array] | None = None
+        self._recording = monitor.start(Recording())
 
     def stop(self) -> None:
         self._at_end = self._at_end or self._counters()
-        self._monitor.remove(self)
+        self._monitor.stop(self._recording)
 
     def __enter__(self) -> Self:
         return self
@@ -58,7 +57,7 @@ class Profile:
         """The code from each symbol to the next. `runs` are those of the symbol's own address."""
         totals: dict[str, Cost] = defaultdict(lambda: Cost(0, 0))
         for address, (runs, tstates) in self.addresses.items():
-            name, offset = self._zx.symbols.label(address) or ("(no label)", 1)
+            name, offset = self._monitor.symbols.label(address) or ("(no label)", 1)
             total = totals[name]
             totals[name] = Cost(total.runs + (0 if offset else runs), total.tstates + tstates)
         return dict(totals)
@@ -70,16 +69,16 @@ class Profile:
     def table(self, by: str = "address", limit: int = 20) -> str:
         """The most costly of each "address", "label" or "line"."""
         one_of(by, "A profile's grouping", ("address", "label", "line"))
-        limit, zx = whole_number(limit, "limit"), self._zx
+        limit = whole_number(limit, "limit")
         if by == "address":
             rows = [
-                (f"{instruction_at(zx, address)!s:40} {zx.symbols.place(address)}", cost)
+                (labelled_instruction(self._board, self._monitor.symbols, address), cost)
                 for address, cost in sorted(self.addresses.items(), key=_costliest)[:limit]
             ]
         elif by == "label":
             rows = sorted(self.labels.items(), key=_costliest)[:limit]
         else:
-            texts = program_lines(zx)
+            texts = program_lines(self._board)
             rows = [
                 (f"{line:4} {texts.get(line, '').strip()[:_LONGEST_LINE_SHOWN]}", cost)
                 for line, cost in sorted(self.lines.items(), key=_costliest)[:limit]
@@ -106,24 +105,21 @@ class Profile:
 
     def lcov(self, source: FilePath) -> str:
         """The BASIC lines' coverage as an lcov record, by the rows of the listing `source`."""
-        return coverage.lcov(file_name(source), self._rows_run(source))
-
-    def _rows_run(self, source: FilePath) -> dict[int, int]:
-        runs = {line: max(1, cost.runs) for line, cost in self.lines.items()}
-        return coverage.rows_run(source, self._zx._spec.dialect, runs)
+        rows = coverage.rows_run(file_name(source), self._board.model.dialect, self.lines)
+        return coverage.lcov(source, rows)
 
     def _code(self, start: Address, end: Address) -> list[tuple[Instruction, Cost]]:
         """What ran is known to be an instruction, so decoding starts afresh there."""
-        zx, costs = self._zx, self.addresses
-        first = zx.symbols.address(start)
-        end = whole_number(zx.symbols.value(end), "The end", 0x10000, first)
+        board, symbols, costs = self._board, self._monitor.symbols, self.addresses
+        first = symbols.address(start)
+        end = whole_number(symbols.value(end), "The end", 0x10000, first)
         starts = sorted({first, *(at for at in costs if first <= at < end and costs[at].runs)})
         found = []
         for address, stop in zip(starts, [*starts[1:], end], strict=True):
             if address in costs and address < stop:
-                found.append(instruction_at(zx, address))
+                found.append(instruction_at(board, symbols, address))
                 address += len(found[-1].code)
-            found += disassemble(zx.memory[address:stop], address, zx.symbols)
+            found += disassemble(board.memory[address:stop], address, symbols)
         return [(each, costs.get(each.address, Cost(0, 0))) for each in found]
 
     def _counters(self) -> list[Array]:

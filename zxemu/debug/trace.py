@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Self, overload
+from typing import Any, Self, overload
 
 import numpy as np
 
 from zxemu.core.probe.state import Activity
 from zxemu.core.records import Array
 from zxemu.debug.disassembly import LONGEST_INSTRUCTION_BYTES, decode, names_by_address
-
-if TYPE_CHECKING:
-    from zxemu.debug.monitor import Monitor
+from zxemu.debug.monitor import Monitor, Recording
 
 _FIELDS = ("start_tstate", "tstates", "delay_tstates", "address", "code", "activity")
 _REGISTERS = ("af", "bc", "de", "hl", "ix", "iy", "sp")
@@ -51,13 +49,14 @@ class Step:
 class Trace(Sequence[Step]):
     """The latest steps, oldest first. It grows until `stop`, or the end of a `with`."""
 
-    def __init__(self, monitor: "Monitor", limit: int) -> None:
+    def __init__(self, monitor: Monitor, limit: int) -> None:
         self._monitor, self._limit = monitor, limit
         self._parts: list[tuple[Array, Array]] = []  # the core's steps, and their frame positions
         self._count = 0
+        self._recording = monitor.start(Recording(take_steps=self._extend))
 
     def stop(self) -> None:
-        self._monitor.remove(self)
+        self._monitor.stop(self._recording)
 
     def __enter__(self) -> Self:
         return self
@@ -78,7 +77,7 @@ class Trace(Sequence[Step]):
     def __getitem__(self, index: int | slice) -> Step | list[Step]:
         chosen = range(len(self))[index]
         self._join()
-        names = names_by_address(self._monitor.zx.symbols)
+        names = names_by_address(self._monitor.symbols)
         steps = [
             _step(self._parts[0][0][at], int(self._parts[0][1][at]), names)
             for at in (chosen if isinstance(chosen, range) else [chosen])

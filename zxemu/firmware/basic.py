@@ -1,7 +1,7 @@
 """`zx.basic`: entering lines, and reading the program, its variables and its reports."""
 
 import re
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from zxemu.arguments import seconds_as_tstates, some_text
 from zxemu.basic import DIALECTS, Dialect, Variables, list_program, read_variables, split_lines
@@ -12,32 +12,14 @@ from zxemu.basic.lines import LINE_NUMBER_LIMIT, without_hidden_numbers
 from zxemu.basic.lister import list_line
 from zxemu.basic.reports import NOT_ERRORS
 from zxemu.basic.syntax import read_lines
-from zxemu.board.spectrum import SpectrumHardware
+from zxemu.board.board import Board
 from zxemu.errors import BasicError
-from zxemu.firmware.editor import Editor, Waiting, run_to_landmark
-from zxemu.firmware.spectrum_editors import (
-    Editor48,
-    Editor128,
-    Editor2068,
-    EditorPlus2,
-    EditorPlus3,
-)
-from zxemu.firmware.zx8x_editors import EditorZx80, EditorZx81
-from zxemu.machine.waiting import timeout_error
+from zxemu.firmware.editors.editor import Editor, Waiting
+from zxemu.firmware.known import firmware_of
+from zxemu.firmware.landmarks import run_to_landmark
+from zxemu.firmware.screen_text import timeout_error
+from zxemu.firmware.typist import key_reader
 
-if TYPE_CHECKING:
-    from zxemu.machine.machine import Machine
-
-_EDITORS: dict[str, tuple[type[Editor], ...]] = {
-    "48k": (Editor48,),
-    "128k": (Editor128, Editor48),
-    "plus2": (EditorPlus2, Editor48),
-    "plus2a": (EditorPlus3, Editor48),
-    "plus3": (EditorPlus3, Editor48),
-    "ts2068": (Editor2068,),
-    "zx80": (EditorZx80,),
-    "zx81": (EditorZx81,),
-}
 _NUMBERED = re.compile(r"\s*([0-9]*)(.*)", re.DOTALL)
 _PROMPT_SECONDS = 60
 _PICTURE_FRAMES, _MOST_SETTLING_FRAMES = 3, 25
@@ -60,21 +42,34 @@ class RefusedLine(BasicError):
         )
 
 
-def stored_program(zx: "Machine") -> tuple[bytes, bytes] | None:
+def stored_program(board: Board) -> tuple[bytes, bytes] | None:
     """The program and the variables; None unless BASIC is in charge of the memory."""
-    ram = zx.memory[RAM_START:]
-    if isinstance(zx._hardware, SpectrumHardware) and zx._spec.dialect == "128k":
-        top = bytes(zx._hardware._bank(0))  # the editor pages its own bank in over BASIC's
+    ram = board.memory[RAM_START:]
+    if firmware_of(board).editor_hides_bank_0:
+        top = bytes(board.bank(0))
         ram = ram[: -len(top)] + top
-    return program_and_variables(ram, DIALECTS[zx._spec.dialect])
+    return program_and_variables(ram, DIALECTS[board.model.dialect])
+
+
+def program_lines(board: Board) -> dict[int, str]:
+    """The text of each line in memory, by its number."""
+    dialect = DIALECTS[board.model.dialect]
+    program, _ = stored_program(board) or (b"", b"")
+    return {line.number: list_line(line.body, dialect) for line in split_lines(program, dialect)}
+
+
+def run_to_prompt(board: Board, timeout: float) -> Report | None:
+    """Take the report if one shows there. NEW gives none."""
+    editor, state = _wait(board, timeout, "give its report")
+    return _report(editor) if state is Waiting.REPORT else None
 
 
 class Basic:
     """It holds nothing itself: all is read from the machine's memory."""
 
-    def __init__(self, machine: "Machine") -> None:
-        self._zx = machine
-        self._dialect = DIALECTS[machine._spec.dialect]
+    def __init__(self, board: Board) -> None:
+        self._board = board
+        self._dialect = DIALECTS[board.model.dialect]
 
     @property
     def variables(self) -> Variables:
@@ -84,7 +79,7 @@ class Basic:
     @property
     def line(self) -> int:
         """The line that is being run, or was last; 0 for a direct command."""
-        number = self._zx._hardware.read_word(AREAS[self._dialect.name].line_number)
+        number = self._board.read_word(AREAS[self._dialect.name].line_number)
         return number if number < LINE_NUMBER_LIMIT else 0
 
     def listing(self, exact: bool = False) -> str:
@@ -99,73 +94,29 @@ class Basic:
 
     def execute(self, line: str, timeout: float = 60) -> Report:
         """Enter a line, and run to the report. An error report raises BasicError."""
-        seconds_as_tstates(timeout, "timeout", self._zx.clock_hz)  # refused before anything runs
+        seconds_as_tstates(
+            timeout, "timeout", self._board.z.clock_hz
+        )  # refused before anything runs
         report = Report(*self._dialect.report(0), 0)
         for text in some_text(line, "A line of BASIC").splitlines():
             if text.strip() and self._enter_line(text, max(timeout, _PROMPT_SECONDS)):
-                report = self._finish(timeout) or report
+                report = run_to_prompt(self._board, timeout) or report
         return report
 
     def wait_for_prompt(self, timeout: float = _PROMPT_SECONDS) -> None:
         """Run until the ROM waits for a command, or shows a 128K menu."""
-        self._wait(timeout, "come to its prompt")
+        _wait(self._board, timeout, "come to its prompt")
 
     def wait_for_report(self, timeout: float = 60) -> Report:
         """Run until a report shows, if none does yet. An error report raises BasicError."""
-        return self._report(self._wait(timeout, "give its report", (Waiting.REPORT,))[0])
-
-    def _finish(self, timeout: float) -> Report | None:
-        """Run to the prompt, and take the report if one shows. NEW gives none."""
-        editor, state = self._wait(timeout, "give its report")
-        return self._report(editor) if state is Waiting.REPORT else None
+        return _report(_wait(self._board, timeout, "give its report", (Waiting.REPORT,))[0])
 
     def _stored(self) -> tuple[bytes, bytes]:
-        return stored_program(self._zx) or (b"", b"")
-
-    def _wait(
-        self,
-        timeout: float,
-        goal: str,
-        wanted: tuple[Waiting, ...] = (Waiting.PROMPT, Waiting.REPORT),
-    ) -> tuple[Editor, Waiting]:
-        zx = self._zx
-        is_128k = self._dialect.name == "128k"  # whose ROMs differ from model to model
-        editors = [editor(zx) for editor in _EDITORS[zx.model if is_128k else self._dialect.name]]
-        owners = {landmark: editor for editor in editors for landmark in editor.key_waits}
-        start, is_settled = zx.tstates, False
-        deadline = start + seconds_as_tstates(timeout, "timeout", zx.clock_hz)
-        while landmark := run_to_landmark(zx, owners, deadline):
-            state = owners[landmark].waiting()
-            if state in wanted:
-                if is_settled or zx.tstates == start or any(zx._hardware.z.keys):
-                    return owners[landmark], state
-                self._settle()
-                is_settled, deadline = True, max(deadline, zx.tstates + zx.clock_hz)
-            elif zx.tstates >= deadline:
-                break
-            elif state:
-                zx.run(frames=1)
-            else:
-                zx.step()
-        raise timeout_error(zx, f"BASIC did not {goal}", timeout)
-
-    def _settle(self) -> None:
-        """Let the television show the screen, and the ROM become ready for a real key."""
-        self._zx.run(frames=_PICTURE_FRAMES)
-        for _ in range(_MOST_SETTLING_FRAMES):
-            if self._zx.ready_for_key:
-                break
-            self._zx.run(frames=1)
-
-    def _report(self, editor: Editor) -> Report:
-        code, message = editor.report()
-        if code in NOT_ERRORS:
-            return Report(code, message, self.line)
-        raise BasicError(code, message, self.line)
+        return stored_program(self._board) or (b"", b"")
 
     def _enter_line(self, text: str, timeout: float) -> bool:
         """Returns whether it was a direct command."""
-        editor, _ = self._wait(timeout, "come to its prompt")
+        editor, _ = _wait(self._board, timeout, "come to its prompt")
         dialect = editor.dialect
         parts = _NUMBERED.fullmatch(text)
         assert parts
@@ -204,3 +155,45 @@ class Basic:
         if reading.error:
             raise reading.error
         return reading.body
+
+
+def _wait(
+    board: Board,
+    timeout: float,
+    goal: str,
+    wanted: tuple[Waiting, ...] = (Waiting.PROMPT, Waiting.REPORT),
+) -> tuple[Editor, Waiting]:
+    editors = [editor(board) for editor in firmware_of(board).editors]
+    owners = {landmark: editor for editor in editors for landmark in editor.key_waits}
+    start, is_settled, clock_hz = board.tstates, False, board.z.clock_hz
+    deadline = start + seconds_as_tstates(timeout, "timeout", clock_hz)
+    while landmark := run_to_landmark(board, owners, deadline):
+        state = owners[landmark].waiting()
+        if state in wanted:
+            if is_settled or board.tstates == start or any(board.z.keys):
+                return owners[landmark], state
+            _settle(board)
+            is_settled, deadline = True, max(deadline, board.tstates + clock_hz)
+        elif board.tstates >= deadline:
+            break
+        elif state:
+            board.run_frames()
+        else:
+            board.step()
+    raise timeout_error(board, f"BASIC did not {goal}", timeout)
+
+
+def _settle(board: Board) -> None:
+    """Let the television show the screen, and the ROM become ready for a real key."""
+    board.run_frames(_PICTURE_FRAMES)
+    for _ in range(_MOST_SETTLING_FRAMES):
+        if key_reader(board).is_ready:
+            break
+        board.run_frames()
+
+
+def _report(editor: Editor) -> Report:
+    (code, message), line = editor.report(), Basic(editor.board).line
+    if code in NOT_ERRORS:
+        return Report(code, message, line)
+    raise BasicError(code, message, line)

@@ -4,17 +4,16 @@ A ROM's waiting loops are known by their code rather than their addresses, which
 """
 
 from abc import ABC, abstractmethod
-from typing import Any
 
-from zxemu.board.board import Hardware
+from zxemu.board.board import Board
 
 _FIRST_RAM_ADDRESS = 0x4000
 _POLLING_TSTATES = 3 * 70_000
 
 
 class KeyReader(ABC):
-    def __init__(self, hardware: Hardware[Any]) -> None:
-        self._hardware = hardware
+    def __init__(self, board: Board) -> None:
+        self._board = board
 
     @property
     @abstractmethod
@@ -39,17 +38,17 @@ class KeyReader(ABC):
     @property
     def is_polled(self) -> bool:
         """A program is reading the keys by INKEY$ or from the port."""
-        z = self._hardware.z
+        z = self._board.z
         return bool(z.epoch + z.t - z.keys_polled_at < _POLLING_TSTATES)
 
     @property
     def is_in_rom(self) -> bool:
-        return bool(self._hardware.z.pc < _FIRST_RAM_ADDRESS)
+        return bool(self._board.z.pc < _FIRST_RAM_ADDRESS)
 
     @property
     def is_loading(self) -> bool:
         """A loader is listening to the tape. It reads the keys too, but only for BREAK."""
-        deck = self._hardware.z.deck
+        deck = self._board.z.deck
         return bool(deck.playing and deck.automatic) and not self.is_waiting
 
     @property
@@ -58,29 +57,28 @@ class KeyReader(ABC):
 
     def _is_in_loop(self, code: str, stack_words: int = 0) -> bool:
         """Whether PC, or a return address near the top of the stack, is in this ROM code."""
-        hardware, loop = self._hardware, bytes.fromhex(code)
-        returns = (hardware.read_word(hardware.z.sp + 2 * word) for word in range(stack_words))
+        board, loop = self._board, bytes.fromhex(code)
+        returns = (board.read_word(board.z.sp + 2 * word) for word in range(stack_words))
         return any(
-            loop in hardware.read_bytes(address - len(loop), 2 * len(loop))
-            for address in (hardware.z.pc, *returns)
+            loop in board.read_bytes(address - len(loop), 2 * len(loop))
+            for address in (board.z.pc, *returns)
             if address < _FIRST_RAM_ADDRESS
         )
 
 
-class _SpectrumReader(KeyReader):
+class SpectrumReader(KeyReader):
     """The interrupt routine debounces in two sets of KSTATE, and flags each new key."""
 
     _KSTATE, _FLAGS, _TV_FLAG, _ERR_SP = 0x5C00, 0x5C3B, 0x5C3C, 0x5C3D
     _AUTOMATIC_LISTING = 0x10  # in TV_FLAG
-    _128_EDITOR_STACK = range(0x5B00, 0x5C00)
-    _EDITOR_ERROR_HANDLERS = (0x107F, 0x1167, 0x0BE5, 0x0CCD)  # ED-ERROR and ED-FULL; a TS2068's
+    editor_error_handlers = (0x107F, 0x1167)  # ED-ERROR and ED-FULL
     _NEW_KEY, _RUNNING = 0x20, 0x80
     _INTERRUPT_TSTATES = 32
 
     @property
     def is_waiting(self) -> bool:
-        z = self._hardware.z
-        if not z.iff1 or self._hardware.read(self._FLAGS) & self._NEW_KEY:
+        z = self._board.z
+        if not z.iff1 or self._board.read(self._FLAGS) & self._NEW_KEY:
             return False
         is_in_128_editor = self._is_in_loop("CB 6E 28 FC")
         return self._is_in_pause or is_in_128_editor or self._is_in_loop("D8 28 FA", stack_words=3)
@@ -91,34 +89,40 @@ class _SpectrumReader(KeyReader):
 
     @property
     def frames_to_take_key(self) -> int:
-        is_past_scan = self._hardware.frame_tstates > self._INTERRUPT_TSTATES
+        is_past_scan = self._board.frame_tstates > self._INTERRUPT_TSTATES
         return 4 if self._is_in_pause else 1 + is_past_scan  # INKEY$ often follows PAUSE
 
     @property
     def is_debounced(self) -> bool:
-        read = self._hardware.read
+        read = self._board.read
         return bool(read(self._KSTATE) & read(self._KSTATE + 4) & 0x80)
 
     @property
     def is_deaf(self) -> bool:
-        flags = self._hardware.read(self._FLAGS)
+        flags = self._board.read(self._FLAGS)
         if flags & self._NEW_KEY and self._is_editing:
             return True
-        is_listing = self._hardware.read(self._TV_FLAG) & self._AUTOMATIC_LISTING
+        is_listing = self._board.read(self._TV_FLAG) & self._AUTOMATIC_LISTING
         editor_is_behind = not flags & self._RUNNING and (flags & self._NEW_KEY or is_listing)
-        return self.is_in_rom and (not self._hardware.z.iff1 or bool(editor_is_behind))
+        return self.is_in_rom and (not self._board.z.iff1 or bool(editor_is_behind))
 
     @property
     def _is_editing(self) -> bool:
         """An editor is at work, though FLAGS may still say that the last command is running."""
-        hardware = self._hardware
-        if hardware.spec.dialect == "128k" and hardware.z.sp in self._128_EDITOR_STACK:
-            return bool(hardware.z.pc < self._128_EDITOR_STACK.stop)  # its paging code is in RAM
-        error_handler = hardware.read_word(hardware.read_word(self._ERR_SP))
-        return self.is_in_rom and error_handler in self._EDITOR_ERROR_HANDLERS
+        error_handler = self._board.read_word(self._board.read_word(self._ERR_SP))
+        return self.is_in_rom and error_handler in self.editor_error_handlers
 
 
-class _Zx80Reader(KeyReader):
+class Spectrum128Reader(SpectrumReader):
+    _EDITOR_STACK = range(0x5B00, 0x5C00)  # its paging code is in that page too
+
+    @property
+    def _is_editing(self) -> bool:
+        z = self._board.z
+        return z.pc < self._EDITOR_STACK.stop if z.sp in self._EDITOR_STACK else super()._is_editing
+
+
+class Zx80Reader(KeyReader):
     """The ROM scans the keys in its display loop, and nowhere else."""
 
     _DEBOUNCE = 0x4022
@@ -126,18 +130,18 @@ class _Zx80Reader(KeyReader):
 
     @property
     def is_waiting(self) -> bool:
-        return self._hardware.is_synced and self._hardware.z.pc in self._DISPLAY_LOOP
+        return self._board.is_synced and self._board.z.pc in self._DISPLAY_LOOP
 
     @property
     def is_debounced(self) -> bool:
-        return not self._hardware.read(self._DEBOUNCE)
+        return not self._board.read(self._DEBOUNCE)
 
     @property
     def is_deaf(self) -> bool:
-        return not self._hardware.is_synced and not self.is_polled
+        return not self._board.is_synced and not self.is_polled
 
 
-class _Zx81Reader(_Zx80Reader):
+class Zx81Reader(Zx80Reader):
     """In FAST mode it is like the ZX80. In SLOW mode the program is interrupted for the display."""
 
     _DEBOUNCE, _CDFLAG = 0x4027, 0x403B
@@ -146,24 +150,19 @@ class _Zx81Reader(_Zx80Reader):
 
     @property
     def is_waiting(self) -> bool:
-        flags = self._hardware.read(self._CDFLAG)
+        flags = self._board.read(self._CDFLAG)
         if not flags & self._SLOW:
             return super().is_waiting
         return not flags & self._KEY_SEEN and self._is_in_loop("CB 46 28 FC", stack_words=6)
 
     @property
     def is_deaf(self) -> bool:
-        is_busy = not self._hardware.is_synced or (self.is_in_rom and not self.is_waiting)
+        is_busy = not self._board.is_synced or (self.is_in_rom and not self.is_waiting)
         return is_busy and not self.is_polled
 
     @property
     def is_in_rom(self) -> bool:
-        hardware = self._hardware
-        if not (hardware.read(self._CDFLAG) & self._SLOW and hardware.z.pc in self._DISPLAY_LOOP):
+        board = self._board
+        if not (board.read(self._CDFLAG) & self._SLOW and board.z.pc in self._DISPLAY_LOOP):
             return super().is_in_rom
-        return hardware.read_word(hardware.z.sp + 8) < _FIRST_RAM_ADDRESS  # under four registers
-
-
-def key_reader(hardware: Hardware[Any]) -> KeyReader:
-    readers = {"zx80": _Zx80Reader, "zx81": _Zx81Reader}
-    return readers.get(hardware.spec.dialect, _SpectrumReader)(hardware)
+        return board.read_word(board.z.sp + 8) < _FIRST_RAM_ADDRESS  # under four registers

@@ -3,12 +3,12 @@
 These generators set the keys, and yield each time a frame is to be run.
 """
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from collections.abc import Callable, Generator, Iterable, Iterator
 
-from zxemu.board.board import Hardware
-from zxemu.firmware.key_readers import key_reader
+from zxemu.board.board import Board
+from zxemu.firmware.key_readers import KeyReader
 from zxemu.firmware.keys import Chord, layout
+from zxemu.firmware.known import firmware_of
 
 _PRESS_FRAMES = 4
 _DEBOUNCE_FRAMES = 7
@@ -38,11 +38,24 @@ def _with_a_frame_either_side(frames: Iterator[None]) -> Iterator[None]:
     yield
 
 
+def key_reader(board: Board) -> KeyReader:
+    return firmware_of(board).key_reader(board)
+
+
+def run_frames_of(board: Board, steps: Iterable[None]) -> None:
+    try:
+        for _ in steps:
+            board.run_frames()
+    finally:  # after a breakpoint, let the keys go now rather than when it is collected
+        if isinstance(steps, Generator):
+            steps.close()
+
+
 class Typist:
-    def __init__(self, hardware: Hardware[Any]) -> None:
-        self._z = hardware.z
-        self._layout = layout(hardware.spec.dialect)
-        self._reader = key_reader(hardware)
+    def __init__(self, board: Board) -> None:
+        self._z = board.z
+        self._layout = layout(board.model.dialect)
+        self._reader = key_reader(board)
         self._is_patient = True
 
     def press(self, chord: Chord, frames: int | None) -> Iterator[None]:
@@ -52,7 +65,12 @@ class Typist:
             yield from self._hold(chord, _frames(frames))
         yield from self._recover()
 
-    def type(self, chords: Iterable[Chord]) -> Iterator[None]:
+    def type(self, text: str) -> Iterator[None]:
+        """A character that the keyboard lacks is refused now, before any is typed."""
+        characters = text.replace("\r\n", "\n").replace("\r", "\n")
+        return self._type([one for each in characters for one in self._layout.chords_typing(each)])
+
+    def _type(self, chords: Iterable[Chord]) -> Iterator[None]:
         for chord in chords:
             yield from self.wait_until_wanted()
             yield from self._strike(chord, self._until_seen())

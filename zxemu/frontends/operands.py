@@ -2,15 +2,12 @@
 
 import operator
 import re
-from typing import TYPE_CHECKING
 
 from zxemu.board.registers import is_register
 from zxemu.debug.breakpoints import Condition
 from zxemu.errors import UsageError
+from zxemu.machine.machine import Machine
 from zxemu.symbols import parse_number
-
-if TYPE_CHECKING:
-    from zxemu.machine.machine import Machine
 
 _COMPARISONS = {
     "==": operator.eq, "!=": operator.ne, "<>": operator.ne, "<=": operator.le, ">=": operator.ge,
@@ -24,7 +21,7 @@ def register_name(text: str) -> str:
     return text.lower().replace("'", "_")
 
 
-def number(zx: "Machine", text: str) -> int:
+def number(zx: Machine, text: str) -> int:
     """A sum of numbers, symbols, registers, and sums in brackets, which are the bytes there."""
     text = text.strip()
     while inner := _INNERMOST_BRACKETS.search(text):
@@ -45,10 +42,10 @@ def seconds(text: str) -> float:
     return float(text)
 
 
-def register_condition(zx: "Machine", text: str) -> Condition:
+def register_condition(zx: Machine, text: str) -> Condition:
     left, sign, right = _comparison(text, "a == 13")
 
-    def holds(zx: "Machine") -> object:
+    def holds(zx: Machine) -> object:
         return _COMPARISONS[sign](number(zx, left), number(zx, right))
 
     holds(zx)  # so that a misspelling is found now
@@ -64,7 +61,7 @@ def variable_condition(text: str) -> Condition:
         wanted = "text in quotes" if is_text else "a number"
         raise UsageError(f"{name} cannot be compared with {right}. Give {wanted}.") from None
 
-    def holds(zx: "Machine") -> object:
+    def holds(zx: Machine) -> object:
         found = zx.basic.variables.get(name)
         return isinstance(found, str if is_text else int | float) and _COMPARISONS[sign](
             found, value
@@ -85,7 +82,7 @@ def _comparison(text: str, example: str) -> tuple[str, str, str]:
     return match[1], match[2], match[3]
 
 
-def _term(zx: "Machine", text: str) -> int:
+def _term(zx: Machine, text: str) -> int:
     if (value := parse_number(text)) is not None:
         return value
     if is_register(register_name(text)):

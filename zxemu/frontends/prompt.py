@@ -6,7 +6,6 @@ import inspect
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from zxemu.arguments import whole_number
 from zxemu.basic.areas import RAM_START
@@ -16,9 +15,7 @@ from zxemu.debug.trace import table
 from zxemu.errors import UsageError, ZxError
 from zxemu.frontends import operands
 from zxemu.machine import describing
-
-if TYPE_CHECKING:
-    from zxemu.machine.machine import Machine
+from zxemu.machine.machine import Machine, monitor_of
 
 _SHORT_NAMES = {"b": "break", "c": "continue", "s": "step", "n": "next", "r": "regs", "q": "quit"}
 _OTHER_NAMES = _SHORT_NAMES | {"?": "help", "exit": "quit"}
@@ -31,7 +28,7 @@ class Prompt(cmd.Cmd):
 
     prompt = "(zx) "
 
-    def __init__(self, zx: "Machine") -> None:
+    def __init__(self, zx: Machine) -> None:
         super().__init__()
         self.exit_code = 0  # of the last error
         self._zx, self._debug = zx, zx.debug
@@ -137,7 +134,7 @@ class Prompt(cmd.Cmd):
         self.show_position(self._run_for(seconds) or f"Ran for {seconds} s.")
 
     def _run_for(self, seconds: str) -> Break | None:
-        return self._debug._move(None, operands.seconds(seconds))
+        return monitor_of(self._zx).move(None, operands.seconds(seconds))
 
     def do_step(self, count: str = "1") -> None:
         """step [COUNT]: run instructions"""

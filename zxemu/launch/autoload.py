@@ -1,56 +1,59 @@
 """Booting the ROM and typing what loads a tape, as a user would."""
 
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from zxemu.basic.areas import AREAS
+from zxemu.board.board import Board
 from zxemu.errors import FormatError
-from zxemu.firmware.editor import NO_ERROR, Landmark, run_to_landmark
-from zxemu.firmware.typist import Typist
+from zxemu.firmware.basic import Basic
+from zxemu.firmware.editors.editor import NO_ERROR
+from zxemu.firmware.keys import layout
+from zxemu.firmware.known import firmware_of
+from zxemu.firmware.landmarks import run_to_landmark
+from zxemu.firmware.typist import Typist, run_frames_of
 from zxemu.formats.tape.blocks import DataBlock, Zx8xBlock
 from zxemu.formats.tape.contents import NO_AUTOSTART, Header, Kind, Tape, programs, rom_blocks
 from zxemu.formats.tape.zx8x import LAYOUTS
-from zxemu.models import MODELS, Paging
-
-if TYPE_CHECKING:
-    from zxemu.machine.machine import Machine
+from zxemu.models import MODELS
 
 _STACK_BYTES = 16  # what LOAD itself needs at the top of a ZX80's or ZX81's RAM
 _ZX81_D_FILE, _ZX81_NXTLIN = 0x03, 0x20  # offsets in an image
-_ZX80_LOAD, _ZX80_LOADED = 0x0206, 0x0283
 _ZX80_LONGEST_LOAD_SECONDS = 1200
 _KEY_SCAN_TSTATES = 2000
-# The +3 tries its disk drive for seconds first, and the ZX81 checks a line slowly.
-_SLOWLY_REACHED_LOADERS = {
-    "plus3": Landmark(0x0556, "140815f3"),
-    "zx81": Landmark(0x0340, "cda803"),
-}
 _LONGEST_SECONDS_TO_LOADER = 20
 # "The Amazing Active Display" circulates with leftover variables. After GO TO 1 they grow over its
 # machine code.
 _CRCS_OF_PROGRAMS_THAT_NEED_RUN = (0x91FA979D,)
 
 
-def check_tape_suits(zx: "Machine", tape: Tape, name: str) -> None:
-    first, spec = next(rom_blocks(tape), None), zx._spec
-    if isinstance(first, DataBlock) and spec.family.name == "zx8x":
-        raise FormatError(f"{name}: is a Spectrum tape, which a {spec.title} cannot load.")
+def check_tape_suits(board: Board, tape: Tape, name: str) -> None:
+    first, model = next(rom_blocks(tape), None), board.model
+    image = firmware_of(board).tape_routines.image
+    is_upgraded = model.dialect != MODELS[model.name].dialect
+    machine = model.title + (
+        f" with the {MODELS[model.dialect].title}'s ROM" if is_upgraded else ""
+    )
+    if isinstance(first, DataBlock) and image:
+        raise FormatError(f"{name}: is a Spectrum tape, which a {machine} cannot load.")
     if not isinstance(first, Zx8xBlock):
         return
-    if first.model != spec.dialect:
+    if first.model != image:
+        cure = "Leave out --rom." if first.model == model.name else f"Use the model {first.model}."
         raise FormatError(
-            f"{name}: is a {MODELS[first.model].title} program, which a {spec.title} cannot load. "
-            f"Use the model {first.model}."
+            f"{name}: is a {MODELS[first.model].title} program, which a {machine} cannot load. "
+            + cure
         )
     needed_bytes = LAYOUTS[first.model].origin - 0x4000 + len(first.data) + _STACK_BYTES
-    ram_k = zx._hardware.z.ram_k
+    ram_k = board.ram_k
     if needed_bytes > ram_k * 1024:
-        enough_k = next((k for k in spec.ram_sizes_k if k * 1024 >= needed_bytes), None)
+        enough_k = next((k for k in model.ram_sizes_k if k * 1024 >= needed_bytes), None)
         cure = f"Use --ram {enough_k}." if enough_k else "That is more than can be fitted."
         raise FormatError(
             f"{name}: needs {enough_k or -(-needed_bytes // 1024)}K of RAM ({needed_bytes} bytes), "
-            f"and this {spec.title} has {ram_k}K. {cure}"
+            f"and this {model.title} has {ram_k}K. {cure}"
         )
 
 
@@ -69,32 +72,31 @@ def without_autostart(tape: Tape) -> Tape:
     return Tape(blocks, tape.model)
 
 
-def boot(zx: "Machine") -> None:
+def boot(board: Board) -> None:
     """Reset, and run until the ROM asks for a key."""
-    zx.release_keys()
-    zx.reset()
-    zx.run(frames=2)  # so that nothing is judged by what ran before
-    zx._run_frames_of(Typist(zx._hardware).wait_until_wanted())
+    board.z.keys[:] = 0
+    board.reset()
+    board.run_frames(2)  # so that nothing is judged by what ran before
+    run_frames_of(board, Typist(board).wait_until_wanted())
 
 
-def enter_load(zx: "Machine", tape: Tape, autorun: bool) -> None:
-    if zx._spec.dialect == "zx80":
-        _load_zx80(zx, tape, autorun)
+def enter_load(board: Board, tape: Tape, autorun: bool) -> None:
+    loading = firmware_of(board).loading
+    if _starts_with_code(tape):
+        rest = ': LOAD ""' if programs(tape) else ""
+        Basic(board).enter(f'{loading.command_prefix}LOAD ""CODE{rest}')
         return
-    if zx._spec.family.name == "zx8x":
-        zx.type('j""')
-    elif not _starts_with_code(tape):
-        zx.type("" if zx._spec.dialect == "128k" else 'j""')  # the menu starts at its Loader
-    else:
-        from_tape = 'LOAD "t:": ' if zx._spec.paging == Paging.AMSTRAD else ""
-        zx.basic.enter(from_tape + 'LOAD ""CODE' + (': LOAD ""' if programs(tape) else ""))
+    _type(board, loading.keys)
+    if loading.manual_start and autorun and programs(tape):
+        _load_and_start(board, tape, *loading.manual_start)
         return
-    _tap_enter(zx)
-    if loader := _SLOWLY_REACHED_LOADERS.get(zx.model):
-        run_to_landmark(zx, [loader], zx.tstates + _LONGEST_SECONDS_TO_LOADER * zx.clock_hz)
-    if zx._spec.has_disk_controller:
+    _tap_enter(board)
+    disk_fallback = loading.disk_fallback if board.model.has_disk_controller else None
+    if loader := loading.slow_loader or disk_fallback:
+        run_to_landmark(board, [loader], _after_seconds(board, _LONGEST_SECONDS_TO_LOADER))
+    if disk_fallback:
         # The Loader leaves "Drive not ready" set, which would stop the program at an INPUT LINE.
-        zx.memory[AREAS["128k"].error_number] = NO_ERROR
+        board.memory[AREAS[board.model.dialect].error_number] = NO_ERROR
 
 
 def _starts_with_code(tape: Tape) -> bool:
@@ -103,30 +105,41 @@ def _starts_with_code(tape: Tape) -> bool:
     return first is not None and first.kind == Kind.CODE
 
 
-def _tap_enter(zx: "Machine") -> None:
+def _after_seconds(board: Board, seconds: int) -> int:
+    return board.tstates + seconds * board.z.clock_hz
+
+
+def _type(board: Board, text: str) -> None:
+    run_frames_of(board, Typist(board).type(text))
+
+
+@contextmanager
+def _holding_enter(board: Board) -> Iterator[None]:
+    run_frames_of(board, Typist(board).wait_until_wanted())
+    enter = layout(board.model.dialect).matrix(["ENTER"])
+    board.z.keys |= enter
+    try:
+        yield
+    finally:
+        board.z.keys &= ~enter
+
+
+def _tap_enter(board: Board) -> None:
     """Let go as soon as the ROM has the key, or a program that loads at once would see it."""
-    zx._run_frames_of(Typist(zx._hardware).wait_until_wanted())
-    zx.key_down("ENTER")
-    if zx._spec.family.name == "spectrum":
-        zx.run(tstates=_KEY_SCAN_TSTATES)
-    else:
-        zx.run(frames=2)
-    zx.key_up("ENTER")
+    with _holding_enter(board):
+        if board.model.ula:  # whose interrupt is about to scan the keys
+            board.run(board.tstates + _KEY_SCAN_TSTATES)
+        else:
+            board.run_frames(2)
 
 
-def _load_zx80(zx: "Machine", tape: Tape, autorun: bool) -> None:
+def _load_and_start(board: Board, tape: Tape, load_begins: int, load_ends: int) -> None:
     """A ZX80 program never starts by itself. RUN would clear the variables saved with it."""
-    zx.type("w")
-    found = programs(tape)
-    if not autorun or not found:
-        _tap_enter(zx)
-        return
-    zx._run_frames_of(Typist(zx._hardware).wait_until_wanted())
-    zx.key_down("ENTER")
-    zx._run_to([_ZX80_LOAD], 1)
-    zx.key_up("ENTER")
-    if zx._run_to([_ZX80_LOADED], _ZX80_LONGEST_LOAD_SECONDS):
-        zx.run(frames=2)
-        needs_run = zlib.crc32(found[0].program) in _CRCS_OF_PROGRAMS_THAT_NEED_RUN
-        zx.type("g1" if found[0].variables and not needs_run else "r")
-        _tap_enter(zx)
+    with _holding_enter(board):
+        board.run(_after_seconds(board, 1), addresses=[load_begins])
+    if board.run(_after_seconds(board, _ZX80_LONGEST_LOAD_SECONDS), addresses=[load_ends]):
+        board.run_frames(2)
+        first = programs(tape)[0]
+        needs_run = zlib.crc32(first.program) in _CRCS_OF_PROGRAMS_THAT_NEED_RUN
+        _type(board, "g1" if first.variables and not needs_run else "r")
+        _tap_enter(board)

@@ -65,7 +65,7 @@ def listing_to_tape(
         blocks += program_blocks(program, name, model, ram_k)
         if program is first:
             blocks += [block for part in code for block in _code_blocks(part, first, model)]
-    return Tape(blocks, None if model.dialect == "48k" else model.name)
+    return Tape(blocks, None if model.dialect == "48k" else model.standard_name)
 
 
 def remark_address(program: bytes, line_number: int, model: Model) -> int:
@@ -81,7 +81,7 @@ def _ram_end(ram_k: int) -> int:
 
 def _room_bytes(model: Model, ram_k: int) -> int:
     reserved_bytes = _SPECTRUM_RESERVED_BYTES if model.ula else _ZX8X_RESERVED_BYTES
-    screen_bytes = len(zx81_screen(ram_k)) if model.name == "zx81" else 0
+    screen_bytes = len(zx81_screen(ram_k)) if model.dialect == "zx81" else 0
     return _ram_end(ram_k) - AREAS[model.dialect].first_address - reserved_bytes - screen_bytes
 
 
@@ -122,16 +122,16 @@ def _with_remark(program: bytes, remark: MachineCode, dialect: Dialect) -> bytes
 
 def program_blocks(listing: ParsedListing, name: str, model: Model, ram_k: int) -> Sequence[Block]:
     program, variables, autostart = listing.program, listing.variables, listing.autostart
-    if model.name == "zx80":
+    if model.dialect == "zx80":
         return [Zx8xBlock(zx80_image(program, variables), model="zx80")]
-    if model.name == "zx81":
+    if model.dialect == "zx81":
         return [Zx8xBlock(zx81_image(program, variables, autostart, ram_k), zx81_codes(name))]
     line = NO_AUTOSTART if autostart is None else autostart
     return spectrum_file(Kind.PROGRAM, name, program + variables, line, len(program))
 
 
 def _code_blocks(code: MachineCode, listing: ParsedListing, model: Model) -> Sequence[Block]:
-    if model.family.name == "zx8x":
+    if not DIALECTS[model.dialect].is_spectrum:
         raise UsageError(f"A {model.title} tape has no CODE files. Put {code.name} in with --rem.")
     end, ram_end = code.place + len(code.data), _ram_end(model.ram_k)
     if code.place < RAM_START or end > ram_end:

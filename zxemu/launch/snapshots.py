@@ -1,66 +1,72 @@
-"""A machine as a `Snapshot`, and back."""
+"""Resuming a snapshot, on the machine that saved it or on another that can run it."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from pathlib import Path
 
-from zxemu.board.registers import capture_registers, restore_registers
-from zxemu.errors import FormatError
-from zxemu.formats.faults import concerning, warn
+from zxemu.board import stored_state
+from zxemu.board.board import Board
+from zxemu.board.devices.ay import Ay
+from zxemu.board.devices.deck import Deck
+from zxemu.board.devices.joysticks import Joysticks
+from zxemu.board.devices.printers import Paper, ZxPrinter
+from zxemu.firmware.known import power_on
+from zxemu.firmware.traps import TapeTraps
+from zxemu.formats.faults import concerning, fault, warn
 from zxemu.formats.snapshot.contents import Snapshot
 from zxemu.formats.snapshot.memory import is_sounding
-from zxemu.machine import extras
-from zxemu.machine.joystick import kinds_for
+from zxemu.media.roms import find_named_roms, name_roms
 from zxemu.models import MODELS, Model, Paging
 
-if TYPE_CHECKING:
-    from zxemu.machine.machine import Machine
+
+def capture(board: Board) -> Snapshot:
+    return replace(stored_state.capture(board), roms=name_roms(board.model, board.rom))
 
 
-def capture(zx: "Machine") -> Snapshot:
-    snapshot = Snapshot(zx.model, capture_registers(zx._hardware.z))
-    zx._hardware.capture(snapshot)
-    snapshot.joystick, snapshot.printer = zx.joystick_kind, bool(zx._hardware.z.printer.port_mask)
-    snapshot.extras = extras.capture(zx)
-    return snapshot
+def restore(board: Board, snapshot: Snapshot, name: str, folder: Path | None = None) -> None:
+    """The state is built in another board first, so that a bad file changes nothing.
 
-
-def restore(zx: "Machine", snapshot: Snapshot, name: str) -> None:
-    """The state is built in another machine first, so that a bad file changes nothing."""
-    if zx.model == "16k" and _is_16k_saved_as_48k(snapshot):
-        snapshot = replace(snapshot, model="16k", banks={5: snapshot.banks[5]}, extras={})
+    `folder` is searched too, for a ROM that the snapshot names.
+    """
+    model = board.model
+    if model.banks == (5,) and _is_16k_saved_as_48k(snapshot):
+        snapshot = replace(snapshot, model=model.name, banks={5: snapshot.banks[5]}, sections={})
     saved_on = MODELS[snapshot.model]
-    if not _can_run(zx._spec, saved_on):
-        raise FormatError(
-            f"{name}: was saved on a {saved_on.title}, and a {zx._spec.title} cannot run it. "
-            f"Use the model {saved_on.name}."
-        )
-    if saved_on.paging == Paging.SINCLAIR_128:  # an Amstrad has 48 BASIC as ROM 3, not ROM 1
-        snapshot = replace(snapshot, port_1ffd=snapshot.port_7ffd >> 2 & 4)
-    built = zx._at_power_on()
-    built._hardware.restore(snapshot)
-    restore_registers(built._hardware.z, snapshot.registers)
-    if snapshot.extras and saved_on.name == zx.model:
-        extras.restore(built, snapshot.extras, name)
-    else:  # the tape and the paper are not the snapshot's to replace
-        built.tape._insert(zx.tape._tape, zx.tape.file)
-        built.tape._wind_to(zx.tape._position)
-        built._paper += zx.printer._rows()
-        _plug_in_devices(built, snapshot)
-    if saved_on.ay and not zx._spec.ay and is_sounding(snapshot.ay_registers):
-        with concerning(name):
-            warn(f"was saved with the sound chip playing, and a {zx._spec.title} has none.")
-    zx._become(built)
+    with concerning(name):
+        if not _can_run(model, saved_on):
+            raise fault(
+                f"was saved on a {saved_on.title}, and a {model.title} cannot run it. "
+                f"Use the model {saved_on.name}."
+            )
+        if saved_on.paging == Paging.SINCLAIR_128:  # an Amstrad has 48 BASIC as ROM 3, not ROM 1
+            snapshot = replace(snapshot, port_1ffd=snapshot.port_7ffd >> 2 & 4)
+        is_exact = bool(snapshot.sections) and saved_on.name == model.name
+        rom = board.rom
+        if is_exact and not board.options.has_own_rom and needs_other_rom(snapshot, model, rom):
+            rom = find_named_roms(snapshot.roms, model, name, folder)
+        built = power_on(model, rom, board.options)
+        built.device(TapeTraps).set_fast(board.device(TapeTraps).is_fast)
+        built.device(Joysticks).choose(board.device(Joysticks).kind)
+        stored_state.restore(built, snapshot, is_exact)
+        if not is_exact:
+            _keep_tape_and_paper(board, built)
+        had_ay = saved_on.ay or Ay.name in snapshot.addons
+        if had_ay and not built.find(Ay) and is_sounding(snapshot.ay_registers):
+            warn(f"was saved with the sound chip playing, and a {model.title} has none.")
+    board.take_state_of(built)
 
 
-def _plug_in_devices(zx: "Machine", snapshot: Snapshot) -> None:
-    if snapshot.joystick and snapshot.joystick in kinds_for(zx._spec):
-        zx.joystick_kind = snapshot.joystick
-    hardware = zx._hardware
-    if snapshot.printer is not None:
-        hardware.plug_printer(snapshot.printer and hardware.options.printer)
-    elif hardware.options.printer:
-        # Most machines had no printer, so ours keeps to its own port and leaves the rest floating.
-        hardware.z.printer.port_mask = 0xFF
+def needs_other_rom(snapshot: Snapshot, model: Model, rom: bytes) -> bool:
+    return bool(snapshot.roms) and snapshot.roms != name_roms(model, rom)
+
+
+def _keep_tape_and_paper(board: Board, built: Board) -> None:
+    """They are not another emulator's snapshot's to replace."""
+    old_deck, deck = board.device(Deck), built.device(Deck)
+    deck.insert(old_deck.tape, old_deck.file)
+    deck.wind_to(old_deck.position)
+    old_paper, paper, printer = board.device(Paper), built.device(Paper), board.find(ZxPrinter)
+    paper.rows = old_paper.rows + (printer.finished_rows if printer else b"")
+    paper.characters = old_paper.characters.copy()
 
 
 def _is_16k_saved_as_48k(snapshot: Snapshot) -> bool:
@@ -70,8 +76,8 @@ def _is_16k_saved_as_48k(snapshot: Snapshot) -> bool:
 
 
 def _can_run(model: Model, saved_on: Model) -> bool:
-    if "zx8x" in (model.family.name, saved_on.family.name):
-        return model.name == saved_on.name
+    if model.family != saved_on.family or not model.family.has_banks:
+        return model.standard_name == saved_on.standard_name
     pages_alike = saved_on.paging in (Paging.NONE, model.paging) or (
         (saved_on.paging, model.paging) == (Paging.SINCLAIR_128, Paging.AMSTRAD)
     )

@@ -2,16 +2,11 @@
 
 import reprlib
 import textwrap
-from typing import TYPE_CHECKING
 
-from zxemu.basic import DIALECTS, split_lines
-from zxemu.basic.lister import list_line
-from zxemu.debug.disassembly import LONGEST_INSTRUCTION_BYTES, Instruction, decode, names_by_address
-from zxemu.firmware.basic import stored_program
+from zxemu.debug.disassembly import labelled_instruction
+from zxemu.firmware.basic import program_lines
 from zxemu.formats.text import printable
-
-if TYPE_CHECKING:
-    from zxemu.machine.machine import Machine
+from zxemu.machine.machine import Machine, board_of
 
 _PAIRS = ("af", "bc", "de", "hl", "ix", "iy", "sp", "pc")
 _SHADOW_PAIRS = ("af", "bc", "de", "hl")
@@ -21,13 +16,13 @@ _SHORT = reprlib.Repr()
 _SHORT.maxlist, _SHORT.maxstring = 8, 40
 
 
-def framed_screen(zx: "Machine") -> str:
+def framed_screen(zx: Machine) -> str:
     rows = zx.screen.text().split("\n")
     edge = f"   +{'-' * len(rows[0])}+"
     return "\n".join([edge, *(f"{number:2} |{row}|" for number, row in enumerate(rows)), edge])
 
 
-def registers(zx: "Machine") -> str:
+def registers(zx: Machine) -> str:
     cpu = zx.cpu
     flags = "".join(
         letter if cpu.f << bit & 0x80 else "-" for bit, letter in enumerate(_FLAG_LETTERS)
@@ -38,38 +33,25 @@ def registers(zx: "Machine") -> str:
     return f"{pairs}\n{shadows} I={cpu.i:02X} R={cpu.r:02X} F={flags} {interrupts}"
 
 
-def instruction_at(zx: "Machine", address: int) -> Instruction:
-    code = zx._hardware.read_bytes(address, LONGEST_INSTRUCTION_BYTES)
-    return decode(code, address, names_by_address(zx.symbols))
+def next_instruction(zx: Machine) -> str:
+    return labelled_instruction(board_of(zx), zx.symbols, zx.cpu.pc)
 
 
-def next_instruction(zx: "Machine") -> str:
-    pc = zx.cpu.pc
-    return f"{instruction_at(zx, pc)!s:40} {zx.symbols.place(pc)}".rstrip()
-
-
-def moment(zx: "Machine") -> str:
+def moment(zx: Machine) -> str:
     seconds = zx.tstates / zx.clock_hz
     return (
         f"{zx.model}, {seconds:.2f} s from power-on, frame {zx.frame_count} + {zx.frame_tstates} T"
     )
 
 
-def program_lines(zx: "Machine") -> dict[int, str]:
-    """The text of each BASIC line in memory, by its number."""
-    dialect = DIALECTS[zx._spec.dialect]
-    program, _ = stored_program(zx) or (b"", b"")
-    return {line.number: list_line(line.body, dialect) for line in split_lines(program, dialect)}
-
-
-def basic_line(zx: "Machine") -> str:
+def basic_line(zx: Machine) -> str:
     """The line that is being run, or was last. Empty when there is none."""
     number = zx.basic.line
-    text = program_lines(zx).get(number)
+    text = program_lines(board_of(zx)).get(number)
     return "" if text is None else f"BASIC line {number} {text.strip()}"
 
 
-def variables(zx: "Machine") -> str:
+def variables(zx: Machine) -> str:
     # No-break spaces keep each variable on one row.
     items = [
         f"{printable(name)}={_SHORT.repr(value)}" for name, value in zx.basic.variables.items()

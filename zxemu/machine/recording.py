@@ -17,7 +17,8 @@ from zxemu.errors import UsageError, ZxError
 from zxemu.files import FilePath, check_writable, write_file
 
 if TYPE_CHECKING:
-    from zxemu.machine.machine import Frame, Machine
+    from zxemu.board.frame import Frame
+    from zxemu.machine.machine import Machine
 
 # A GIF counts delays in centiseconds, and viewers slow a delay of 1 down to 10.
 _SHORTEST_DELAY_CS = 2

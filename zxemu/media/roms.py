@@ -1,15 +1,19 @@
 """Finding, fetching and importing the ROM images of a model."""
 
+import hashlib
 import os
 import warnings
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from zxemu.errors import FormatError, MissingRom, ZxError, ZxWarning
-from zxemu.files import FilePath, read_file
+from zxemu.files import FilePath, is_regular_file, read_file
+from zxemu.formats.snapshot.contents import RomName
 from zxemu.media.catalogue import ROMS
 from zxemu.media.download import DownloadFailed, download
 from zxemu.media.places import rom_folders, skoolkit_rom_folder
-from zxemu.media.scan import FoundRom, scan
+from zxemu.media.scan import FoundRom, could_hold_roms, scan
 from zxemu.media.store import read_if_genuine, store, stored_path
 from zxemu.models import Model
 
@@ -25,6 +29,59 @@ def load_roms(model: Model, rom: FilePath | bytes | None = None) -> bytes:
         return _check_size(read_file(rom), model, f"{rom}:")
     folder = None if rom is None else Path(rom)
     return b"".join(_find_or_download(name, model, folder) for name in model.roms)
+
+
+def is_own_rom(rom: FilePath | bytes | None) -> bool:
+    """Rather than nothing, or a folder to search."""
+    return isinstance(rom, bytes | bytearray | memoryview) or not (
+        rom is None or os.path.isdir(rom)
+    )
+
+
+def name_roms(model: Model, image: bytes) -> tuple[RomName, ...]:
+    """Each chip's hash, for a state file."""
+    sizes = [ROMS[name].size_bytes for name in model.roms]
+    names, start = [], 0
+    for size in sizes if sum(sizes) == len(image) else [len(image)]:
+        names.append(RomName(hashlib.sha256(image[start : start + size]).hexdigest(), size))
+        start += size
+    return tuple(names)
+
+
+def find_named_roms(
+    names: tuple[RomName, ...], model: Model, state_name: str, folder: Path | None
+) -> bytes:
+    """What `name_roms` named: from the catalogue, or from any file in `folder` or a ROM folder."""
+    catalogue = {pinned.sha256: name for name, pinned in ROMS.items()}
+    folders = [each for each in (folder, *rom_folders()) if each]
+    parts = []
+    for rom in names:
+        if rom.sha256 in catalogue:
+            parts.append(_find_or_download(catalogue[rom.sha256], model, folder))
+        elif found := next(_images_with_hash(rom, folders), None):
+            parts.append(found)
+        else:
+            raise MissingRom(
+                f"{state_name}: was saved with a ROM of {rom.size_bytes} bytes whose SHA-256 is "
+                f"{rom.sha256}. Give it with --rom, or put it beside that file."
+            )
+    return _check_size(b"".join(parts), model, f"{state_name}: names a ROM that")
+
+
+def _images_with_hash(rom: RomName, folders: list[Path]) -> Iterator[bytes]:
+    """A file may hold several chips' images, joined."""
+    for folder in filter(os.path.isdir, folders):
+        with suppress(OSError):
+            files = sorted(folder.iterdir())
+            for file in filter(is_regular_file, files):
+                with suppress(OSError, FormatError):
+                    if could_hold_roms(file.stat().st_size):
+                        data = read_file(file)
+                        starts = range(0, len(data), rom.size_bytes)
+                        images = (data[start : start + rom.size_bytes] for start in starts)
+                        yield from (
+                            i for i in images if hashlib.sha256(i).hexdigest() == rom.sha256
+                        )
 
 
 def find_rom(name: str, first_folder: Path | None = None) -> FoundRom | None:

@@ -43,7 +43,7 @@ def _scan_file(path: Path) -> Iterator[FoundRom]:
         raise FormatError(f"{path}: cannot be read: {error.strerror}.") from error
     if size_bytes and path.suffix.lower() == ".zip":
         yield from _scan_zip(path)
-    elif _could_hold_roms(size_bytes):
+    elif could_hold_roms(size_bytes):
         yield from _recognise(read_file(path), str(path))
 
 
@@ -51,7 +51,7 @@ def _scan_zip(path: Path) -> Iterator[FoundRom]:
     try:
         with zipfile.ZipFile(path) as archive:
             for member in archive.infolist():
-                if _could_hold_roms(member.file_size):
+                if could_hold_roms(member.file_size):
                     with archive.open(member) as stream:
                         data = stream.read(member.file_size)
                     yield from _recognise(data, f"{path}: {member.filename}")
@@ -60,7 +60,7 @@ def _scan_zip(path: Path) -> Iterator[FoundRom]:
         raise FormatError(f"{path}: cannot be read as a zip file: {error}.") from error
 
 
-def _could_hold_roms(size_bytes: int) -> bool:
+def could_hold_roms(size_bytes: int) -> bool:
     return 0 < size_bytes <= _LARGEST_JOINED_BYTES and size_bytes % _SMALLEST_ROM_BYTES == 0
 
 

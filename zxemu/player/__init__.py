@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 from zxemu.player.output.desktop import check_display
 
 if TYPE_CHECKING:
-    from zxemu.machine.machine import Frame, Machine
+    from zxemu.board.frame import Frame
+    from zxemu.machine.machine import Machine
 
 __all__ = ["check_display", "play"]
 

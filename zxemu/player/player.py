@@ -8,8 +8,9 @@ from typing import Any
 
 import pygame
 
+from zxemu.board.frame import Frame
 from zxemu.errors import ZxError, ZxWarning
-from zxemu.machine.machine import Frame, Machine
+from zxemu.machine.machine import Machine
 from zxemu.player.controls import REWIND, TURBO, Controls
 from zxemu.player.input.gamepads import Gamepads
 from zxemu.player.input.joysticks import Joysticks

@@ -48,6 +48,7 @@ def shown_path(path: Path) -> str:
 def failure_report(zx: "Machine", folder: Path, name: str, error_text: str = "") -> str:
     """Describe the machine, and save its picture and state as `name` in the folder."""
     from zxemu.machine import describing
+    from zxemu.machine.machine import board_of
 
     # A Timeout shows the screen itself.
     is_screen_shown = "|\n|".join(zx.screen.text().split("\n")) in error_text
@@ -60,7 +61,7 @@ def failure_report(zx: "Machine", folder: Path, name: str, error_text: str = "")
         describing.next_instruction(zx),
     ]
     screenshot = folder / f"{name}.png"
-    snapshot = folder / f"{name}{zx._spec.family.snapshot_suffixes[0]}"
+    snapshot = folder / f"{name}{board_of(zx).model.family.snapshot_suffixes[0]}"
     try:
         make_artefact_folder(folder)
         zx.screen.save(screenshot)

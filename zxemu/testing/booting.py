@@ -20,6 +20,8 @@ def booted(model: str = DEFAULT_MODEL, **options: Any) -> "Machine":
     for name in options:
         if name not in known:
             raise UsageError(f"A machine has no option {name!r}. Choose from: {', '.join(known)}.")
+    if isinstance(options.get("addons"), list | set):  # the cache needs a value that has a hash
+        options["addons"] = tuple(options["addons"])
     # A ROM of the user's own may have been assembled again since the last call.
     boot = _boot.__wrapped__ if options.get("rom") is not None else _boot
     return boot(model, **options).fork()
@@ -28,9 +30,10 @@ def booted(model: str = DEFAULT_MODEL, **options: Any) -> "Machine":
 @lru_cache(maxsize=64)
 def _boot(model: str, **options: Any) -> "Machine":
     from zxemu.launch.autoload import boot
+    from zxemu.machine.machine import board_of
 
     zx = zxemu.Machine(model, **options)
-    boot(zx)
+    boot(board_of(zx))
     zx.run(frames=2)  # so that the last whole frame shows the prompt
     return zx
 

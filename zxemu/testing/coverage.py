@@ -20,23 +20,28 @@ class Coverage:
 
     def follow(self, zx: "Machine") -> Callable[[], None]:
         """Count for whichever listing is in the deck, until the returned function is called."""
-        profile = zx.debug.profile()
+        from zxemu.board.observers import EachFrame
+        from zxemu.debug.coverage import rows_run
+        from zxemu.machine.machine import board_of
+
+        board, profile = board_of(zx), zx.debug.profile()
         in_deck: Path | None = None
         file: Path | None = None  # the same, safe from a change of the current folder
 
         def finish() -> None:
             profile.stop()
             if file and _is_listing(file, zx.model):
-                self.records += [(str(file), *row) for row in profile._rows_run(file).items()]
+                rows = rows_run(file, board.model.dialect, profile.lines)
+                self.records += [(str(file), *row) for row in rows.items()]
 
-        def notice_new_tape(_zx: "Machine") -> None:
+        def notice_new_tape() -> None:
             nonlocal profile, in_deck, file
             if zx.tape.file != in_deck:
                 finish()
                 profile, in_deck = zx.debug.profile(), zx.tape.file
                 file = in_deck.resolve() if in_deck else None
 
-        zx._after_frame = notice_new_tape
+        board.outside.observers.append(EachFrame(notice_new_tape))
         return finish
 
     def save(self, file: Path) -> None:

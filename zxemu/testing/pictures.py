@@ -68,9 +68,9 @@ def check_picture(
 
 def _paper_position(zx: "Machine") -> tuple[int, int, int]:
     """The scale, which is 2 in Timex hi-res, and the paper's top and left in pixels."""
-    from zxemu.board.board import PAPER_LEFT_PIXELS, PICTURE_WIDTH_PIXELS
+    from zxemu.board.frame import PAPER_LEFT_PIXELS, PICTURE_WIDTH_PIXELS
 
-    height, width = zx._hardware.picture().shape
+    height, width = zx.screen.pixels.shape[:2]
     scale = width // PICTURE_WIDTH_PIXELS
     return scale, _PAPER_TOPS[height // scale] * scale, PAPER_LEFT_PIXELS * scale
 

@@ -191,7 +191,7 @@ def _machines_involved(item: pytest.Item, error: BaseException) -> list[tuple[st
     found: dict[int, tuple[str, Machine]] = {}
     for scope in (*scopes, getattr(item, "funcargs", None) or {}):
         for variable, value in scope.items():
-            if issubclass(type(value), kind) and hasattr(value, "_hardware"):
+            if issubclass(type(value), kind) and hasattr(value, "tape"):
                 is_named = variable.isidentifier() and variable != "self"
                 found.setdefault(id(value), (variable if is_named else "machine", value))
     return list(found.values())

@@ -42,7 +42,7 @@ def start_machine(scenario: Scenario, model: str | None) -> "Machine":
     """With no model, the first file that the scenario loads chooses one."""
     options = dict(scenario.options)
     if "rom" in options:
-        options["rom"] = _beside(scenario, options["rom"])
+        options["rom"] = beside(scenario, options["rom"])
     load = next((step for step in scenario.steps if step.action == "load"), None)
     place = str(scenario.file)
     try:
@@ -69,7 +69,7 @@ def follow(scenario: Scenario, zx: "Machine", pictures: Pictures) -> None:
             raise FormatError(f"{step.place}: {error}") from None
 
 
-def _beside(scenario: Scenario, name: str) -> Path:
+def beside(scenario: Scenario, name: str) -> Path:
     return scenario.file.parent / name.replace("\\", "/")
 
 
@@ -77,7 +77,7 @@ def _program(scenario: Scenario, name: str) -> str | Path:
     """A file beside the scenario, or else a catalogue program."""
     from zxemu.media import PROGRAMS
 
-    path = _beside(scenario, name)
+    path = beside(scenario, name)
     is_in_catalogue = any(name.lower() == program.name for program in PROGRAMS)
     return (
         name
@@ -92,7 +92,9 @@ class _Actions:
     def __init__(self, scenario: Scenario, zx: "Machine", pictures: Pictures) -> None:
         self._scenario, self._zx, self._pictures = scenario, zx, pictures
         if any(step.action in ("expect_output", "expect_exit") for step in scenario.steps):
-            zx.open_host_port()._stops_machine = False  # whichever step the guest exits in
+            from zxemu.machine.machine import monitor_of
+
+            monitor_of(zx).open_host_port(stops_machine=False)  # whichever step it exits in
 
     def load(self, name: str, autorun: bool = True) -> None:
         self._zx.load(_program(self._scenario, name), autorun=autorun)
@@ -219,7 +221,7 @@ class _Actions:
 
     def _picture_file(self, name: str) -> Path:
         self._zx.run(frames=2)  # so that the last whole frame shows what the steps have done
-        return _beside(self._scenario, name.replace("{model}", self._zx.model))
+        return beside(self._scenario, name.replace("{model}", self._zx.model))
 
 
 def _are_equal(found: Any, wanted: Any) -> bool:

@@ -111,6 +111,7 @@ _MACHINE_OPTIONS = {
     "joystick": _TEXT,
     "printer": _FLAG,
     "fast_load": _FLAG,
+    "addons": _one_or_list(_TEXT, fewest=0),
 }
 _SETTINGS = {
     "version": Kind(f"{VERSION}, with no quotes", _whole(1, VERSION).accepts),

@@ -15,6 +15,7 @@ def outcome(state, name, version):
     with warnings.catch_warnings(record=True, action="always") as caught:
         try:
             result = encode(state, name, z80_version=version)
+            result = result[:8] + result[result.find(b"Z80R") :] if name == "x.szx" else result
         except FormatError as error:
             result = str(error)
     return result, [str(warning.message) for warning in caught]

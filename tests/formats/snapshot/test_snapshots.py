@@ -247,7 +247,7 @@ def test_a_cut_off_snapshot_is_refused(suffix, fraction):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 2}, "later version"),
+        ({"version": 3}, "later version"),
         ({"model": "c64"}, "model"),
         ({"port_fe": 256}, "port_fe"),
         ({"banks": {}}, "memory"),
@@ -300,7 +300,8 @@ def test_a_cartridge_has_rom_ram_and_several_banks():
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_files_from_earlier_versions_open(name, expected):
-    assert read(STORED / name).content == expected
+    # Their extras are no machine's; tests/board resumes stored states that have real ones.
+    assert replace(read(STORED / name).content, sections={}) == replace(expected, sections={})
 
 
 def test_an_earlier_48k_sna_and_stored_tape_open():

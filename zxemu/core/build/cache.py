@@ -52,7 +52,7 @@ def object_code(family: str, watched: bool, host: str) -> bytes:
 def _source_hash(family: str, host: str) -> str:
     digest = hashlib.sha256(host.encode())
     other_families = _TITLES.keys() - {family}
-    for source in (_CORE.parent / "models.py", *sorted(_CORE.rglob("*.py"))):
+    for source in sorted(_CORE.rglob("*.py")):
         if source.parent.name not in other_families:
             digest.update(source.read_bytes())
     return digest.hexdigest()[:20]

@@ -7,6 +7,7 @@ caller again, and the result runs without numba.
 
 import gc
 import inspect
+import pkgutil
 import sys
 from collections.abc import Callable
 from importlib import import_module
@@ -15,9 +16,19 @@ from typing import Any
 
 import llvmlite.binding as llvm
 import numba
+from numba.extending import register_jitable
 
 from zxemu.core.build import dispatch, jit, target
 from zxemu.core.build.native import ENTRY_PREFIX, target_machine
+
+# No reference counts, no exceptions and no Python wrappers: the code needs no runtime at all.
+_OPTIONS = {
+    "_nrt": False,
+    "error_model": "numpy",
+    "no_rewrites": True,
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+}
 
 
 def _symbol_prefix(function: Callable[..., Any]) -> str:
@@ -26,15 +37,20 @@ def _symbol_prefix(function: Callable[..., Any]) -> str:
     return "_ZN" + "".join(f"{len(part)}{part}" for part in parts) + "B"
 
 
-def _translate(entry: Callable[..., Any]) -> Any:
+def _parameter_types(function: Callable[..., Any]) -> list[Any]:
+    return [parameter.annotation for parameter in inspect.signature(function).parameters.values()]
+
+
+def _translate(entry: Callable[..., Any], name: str, kinds: list[Any]) -> Any:
     """An LLVM module with the entry, under its exported name, and all that it calls."""
-    parameters = inspect.signature(entry).parameters.values()
-    signature = tuple(numba.from_dtype(parameter.annotation.dtype) for parameter in parameters)
-    dispatcher = numba.njit(signature, **jit.OPTIONS)(entry)
+    signature = tuple(
+        numba.int64 if kind is int else numba.from_dtype(kind.dtype) for kind in kinds
+    )
+    dispatcher = numba.njit(signature, **_OPTIONS)(entry)
     module = llvm.parse_assembly(dispatcher.inspect_llvm(signature))
     for function in module.functions:
         if function.name.startswith(_symbol_prefix(entry)):
-            function.name = ENTRY_PREFIX + entry.__name__
+            function.name = ENTRY_PREFIX + name
     return module
 
 
@@ -71,7 +87,21 @@ def _mark(module: Any, functions: set[Callable[..., Any]], attribute: str) -> No
 def compile_family(family: str, watched: bool) -> Any:
     """The optimised LLVM module. A process can call this once."""
     target.family, target.watched = family, watched
-    module, *others = map(_translate, import_module(f"zxemu.core.systems.{family}.entries").ENTRIES)
+    system = import_module(f"zxemu.core.systems.{family}.entries")
+    for package in () if watched else system.DEVICE_PACKAGES:
+        for found in pkgutil.iter_modules(import_module(package).__path__):
+            import_module(f"{package}.{found.name}")
+    for function in jit.INLINED | jit.CALLED:
+        register_jitable(**_OPTIONS)(function)
+
+    entries = system.WATCHED_ENTRIES if watched else system.ENTRIES
+    modules = [_translate(entry, entry.__name__, _parameter_types(entry)) for entry in entries]
+    # A handler asks only for a `Computer`, and is compiled for this family's.
+    record = _parameter_types(entries[0])[0]
+    for handler in () if watched else jit.HANDLERS:
+        kinds = [record, *_parameter_types(handler)[1:]]
+        modules.append(_translate(handler, jit.exported_name(handler), kinds))
+    module, *others = modules
     for other in others:
         module.link_in(other)
     _optimise(module, target_machine())

@@ -6,7 +6,9 @@ from typing import Any, cast
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
+from numba.extending import intrinsic, lower_builtin, type_callable
+
+from zxemu.core.build import jit
 
 NO_OPCODE = 256
 COPIED: set[Callable[..., Any]] = set()  # into every block of a threaded loop
@@ -14,18 +16,37 @@ COPIED: set[Callable[..., Any]] = set()  # into every block of a threaded loop
 _WORD = ir.IntType(64)
 
 
-def _rarely(_typing_context: Any, condition_type: Any) -> Any:
-    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        bit = context.is_true(builder, condition_type, arguments[0])
-        kind = ir.FunctionType(bit.type, [bit.type, bit.type])
-        expect = builder.module.declare_intrinsic("llvm.expect", [bit.type], kind)
-        return builder.call(expect, [bit, bit.type(0)])
-
-    return types.boolean(condition_type), generate
+@type_callable(jit.rarely)  # type: ignore[untyped-decorator]
+def _type_rarely(_typing_context: Any) -> Any:
+    return lambda condition: types.boolean
 
 
-# A condition's truth, with the hint that it is seldom true: the usual path then takes no jump.
-rarely = cast(Callable[[Any], bool], intrinsic(_rarely))
+@lower_builtin(jit.rarely, types.Any)  # type: ignore[untyped-decorator]
+def _lower_rarely(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """With the hint, the usual path takes no jump."""
+    bit = context.is_true(builder, signature.args[0], arguments[0])
+    kind = ir.FunctionType(bit.type, [bit.type, bit.type])
+    expect = builder.module.declare_intrinsic("llvm.expect", [bit.type], kind)
+    return builder.call(expect, [bit, bit.type(0)])
+
+
+@type_callable(jit.call_handler)  # type: ignore[untyped-decorator]
+def _type_call_handler(_typing_context: Any) -> Any:
+    return lambda address, z, state_address, port, value: types.int64
+
+
+@lower_builtin(jit.call_handler, types.VarArg(types.Any))  # type: ignore[untyped-decorator]
+def _lower_call_handler(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """numba's convention puts places for the result and for an exception first."""
+    address, record, *numbers = (
+        context.cast(builder, value, kind, types.int64) if kind in types.integer_domain else value
+        for value, kind in zip(arguments, signature.args, strict=True)
+    )
+    result = cgutils.alloca_once(builder, _WORD)
+    passed = [result, result.type(None), record, *numbers]
+    kind = ir.FunctionType(ir.IntType(32), [value.type for value in passed])
+    builder.call(builder.inttoptr(address, kind.as_pointer()), passed)
+    return builder.load(result)
 
 
 def _call(context: Any, builder: Any, function: Any, record_type: Any, *arguments: Any) -> Any:

@@ -44,18 +44,23 @@ class Library:
         self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
         self._engine.finalize_object()
         self._ignored_result = ctypes.c_void_p()
+        self._addresses: dict[str, int] = {}
         self._entries: dict[str, Callable[..., int]] = {}
 
-    def call(self, name: str, *pointers: int) -> None:
-        if name not in self._entries:
-            address = self._engine.get_function_address(ENTRY_PREFIX + name)
-            if not address:  # calling it would crash the process
-                raise ZxError(
+    def address(self, name: str) -> int:
+        if name not in self._addresses:
+            if not (address := self._engine.get_function_address(ENTRY_PREFIX + name)):
+                raise ZxError(  # calling it would crash the process
                     f"The compiled core has no entry {name!r}. "
                     f"Delete the .bin files in {cache_folder()}, and it is compiled again."
                 )
+            self._addresses[name] = address
+        return self._addresses[name]
+
+    def call(self, name: str, *pointers: int) -> None:
+        if name not in self._entries:
             prototype = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_void_p] * (2 + len(pointers)))
-            self._entries[name] = prototype(address)
+            self._entries[name] = prototype(self.address(name))
         # numba's convention puts places for the result and for an exception first.
         self._entries[name](ctypes.addressof(self._ignored_result), None, *pointers)
 

@@ -1,8 +1,9 @@
 """The tape deck: the level under its head, and starting and stopping by itself."""
 
 from zxemu.core.build.jit import compiled, inline, widen
-from zxemu.core.chips.state import DECK_PULSES, Computer, Stop
-from zxemu.core.z80.clock import now, return_to_python
+from zxemu.core.computer import DECK_PULSES, Computer
+from zxemu.core.wiring import ask_for_service
+from zxemu.core.z80.clock import now
 from zxemu.core.z80.state import NEVER
 
 # A loader polls the port in a tight loop. A keyboard scan reads it 8 times, with other addresses.
@@ -77,7 +78,7 @@ def refill_time(z: Computer) -> int:
 @inline
 def ask_for_pulses(z: Computer) -> None:
     if now(z) >= refill_time(z):
-        return_to_python(z, Stop.PULSES_NEEDED.value)
+        ask_for_service(z)
 
 
 @inline

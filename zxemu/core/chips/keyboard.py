@@ -1,7 +1,7 @@
 """The 8 by 5 key matrix."""
 
 from zxemu.core.build.jit import inline, widen
-from zxemu.core.chips.state import Computer
+from zxemu.core.computer import Computer
 from zxemu.core.z80.clock import now
 
 _FIRST_RAM_ADDRESS = 0x4000

@@ -6,11 +6,12 @@ from importlib import import_module
 from zxemu.core.build import target
 from zxemu.core.build.jit import inline
 from zxemu.core.chips.deck import ask_for_pulses, refill_time
-from zxemu.core.chips.state import Computer, Stop
+from zxemu.core.computer import Computer
 from zxemu.core.probe.calls import follow_call
 from zxemu.core.probe.state import Mark, Probe
 from zxemu.core.probe.stepping import classify, look_ahead, look_back, word_at
 from zxemu.core.z80.clock import now
+from zxemu.core.z80.state import Stop
 
 # Respond to an interrupt, or run at least one instruction and at most until the time given.
 _advance: Callable[[Computer, int], None] = import_module(

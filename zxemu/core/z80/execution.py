@@ -1,7 +1,7 @@
 """Prefixes, and the inner loop that runs instructions until `z.limit`."""
 
-from zxemu.core.build.dispatch import NO_OPCODE, rarely, threaded_loop
-from zxemu.core.build.jit import compiled, inline
+from zxemu.core.build.dispatch import NO_OPCODE, threaded_loop
+from zxemu.core.build.jit import compiled, inline, rarely
 from zxemu.core.z80.bits import execute_bit_operation, execute_indexed_bit_operation
 from zxemu.core.z80.bus import peek
 from zxemu.core.z80.clock import now

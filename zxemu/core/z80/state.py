@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from zxemu.core.records import Array, Record, overlay, records
+from zxemu.core.records import Array, Derived, Record, overlay, records
 
 # Positions in `Cpu.pairs`. The first four are the numbers that opcodes use.
 BC, DE, HL, SP, IX, IY = range(6)
@@ -10,6 +10,13 @@ BC, DE, HL, SP, IX, IY = range(6)
 NEVER = 1 << 62  # a time or count that is never reached
 
 BUS_LOG_CYCLES = 128
+
+
+class Stop(IntEnum):
+    """The bits of `Cpu.stop`: why the core has returned early."""
+
+    DEVICE = 1
+    PROBE = 2
 
 
 class Cycle(IntEnum):
@@ -35,7 +42,7 @@ class Cpu(Record):
     """The time since power-on is `epoch + t`. A Spectrum moves `epoch` to each frame's start."""
 
     t: int
-    limit: int  # the inner loop runs while t < limit; whatever needs attention lowers it
+    limit: Derived[int]  # the inner loop runs while t < limit; what needs attention lowers it
     pc: int
     a: int
     f: int
@@ -48,7 +55,7 @@ class Cpu(Record):
     sp: int
     ix: int
     iy: int
-    pairs: Array = overlay("bc", 6)
+    pairs: Derived[Array] = overlay("bc", 6)
     af_: int
     bc_: int
     de_: int
@@ -67,11 +74,11 @@ class Cpu(Record):
     nmi_refused_at: int
     iff2_copied_at: int
 
-    deadline: int  # T-states since power-on at which to return to Python
-    stop: int  # other reasons to return, as bits
+    deadline: Derived[int]  # T-states since power-on at which to return to Python
+    stop: Derived[int]  # other reasons to return, as bits
 
-    bus_cycle_count: int  # watched builds only
-    bus_cycles: list[BusCycle] = records(BusCycle, BUS_LOG_CYCLES)
+    bus_cycle_count: Derived[int]  # watched builds only
+    bus_cycles: Derived[list[BusCycle]] = records(BusCycle, BUS_LOG_CYCLES)
 
     def reset_cpu(self) -> None:
         """What the RESET pin does."""

@@ -1,7 +1,7 @@
 """A machine's state as plain data, common to every snapshot format."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 BANK_BYTES = 0x4000
 CHUNK_BYTES = 0x2000
@@ -50,6 +50,11 @@ class Cartridge:
     home: dict[int, Chunk] = field(default_factory=dict)
 
 
+class RomName(NamedTuple):
+    sha256: str
+    size_bytes: int
+
+
 @dataclass
 class Snapshot:
     model: str
@@ -68,9 +73,10 @@ class Snapshot:
     issue2: bool = False
     late_timing: bool = False
     cartridge: Cartridge = field(default_factory=Cartridge)
-    # What an exact resumption needs beyond the above, as JSON values. docs/state-file.md has
-    # the keys. Only .szx and the state file carry it.
-    extras: dict[str, Any] = field(default_factory=dict)
+    # What an exact resumption needs beyond the above: JSON objects by the name of their device.
+    # docs/state-file.md has the keys. Only .szx and the state file carry them, and the ROMs.
+    sections: dict[str, dict[str, Any]] = field(default_factory=dict)
+    roms: tuple[RomName, ...] = ()  # in paging order
     # What is plugged in, or None where the file does not say.
     joystick: str | None = None
     printer: bool | None = None

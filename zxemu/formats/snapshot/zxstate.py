@@ -2,17 +2,26 @@
 
 import base64
 import json
+import re
 import zlib
 from typing import Any
 
 from zxemu.formats.binary import inflate
 from zxemu.formats.faults import damaged, fault
-from zxemu.formats.snapshot.contents import BANK_BYTES, CHUNK_BYTES, JOYSTICKS, Chunk, Snapshot
+from zxemu.formats.snapshot.contents import (
+    BANK_BYTES,
+    CHUNK_BYTES,
+    JOYSTICKS,
+    Chunk,
+    RomName,
+    Snapshot,
+)
 from zxemu.formats.snapshot.memory import check_banks
 from zxemu.models import MODELS
 
 _FORMAT = "zxemu-state"
-_VERSION = 1
+_VERSION = 2
+_MOST_ROMS = 16
 
 # Each key, with its largest value. These names belong to the file, and never change.
 _WORDS = ("af", "bc", "de", "hl", "af_", "bc_", "de_", "hl_", "ix", "iy", "sp", "pc", "wz")
@@ -31,7 +40,7 @@ def read_zxstate(data: bytes) -> Snapshot:
     state = _read_state(data)
     if not isinstance(model := state.get("model"), str) or model not in MODELS:
         raise damaged("it names no known model")
-    snapshot = Snapshot(model, extras=_object(state.get("extras", {}), "extras"))
+    snapshot = Snapshot(model)
     _set_numbers(snapshot, state, _MACHINE)
     _set_numbers(snapshot.registers, _object(state.get("registers"), "registers"), _REGISTERS)
     ay = state.get("ay_registers", [0] * 16)
@@ -48,7 +57,7 @@ def read_zxstate(data: bytes) -> Snapshot:
     if snapshot.joystick not in (*JOYSTICKS, None):
         raise damaged("it names no known joystick")
     snapshot.printer = None if printer is None else bool(_number(printer, True, "printer"))
-    _take_devices_from_extras(snapshot)
+    _read_devices(state, snapshot)
     return snapshot
 
 
@@ -69,7 +78,7 @@ def write_zxstate(snapshot: Snapshot) -> bytes:
         "ay_registers": list(snapshot.ay_registers),
         "banks": {n: _pack(memory) for n, memory in sorted(snapshot.banks.items())},
         "cartridge": cartridge,
-        "extras": snapshot.extras,
+        **_devices(snapshot),
     }
     lines = (f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in state.items())
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
@@ -82,7 +91,8 @@ def supplement_of(snapshot: Snapshot) -> dict[str, Any]:
         "version": _VERSION,
         "q": snapshot.registers.q,
         "home": _write_chunks(snapshot.cartridge.home),
-        "extras": snapshot.extras,
+        "model": snapshot.model,
+        **_devices(snapshot),
     }
 
 
@@ -90,16 +100,44 @@ def read_supplement(data: bytes, snapshot: Snapshot) -> None:
     state = _read_state(data)
     snapshot.registers.q = _number(state.get("q", 0), 0xFF, "q")
     snapshot.cartridge.home = _read_chunks(state.get("home", {}))
-    snapshot.extras = _object(state.get("extras", {}), "extras")
-    _take_devices_from_extras(snapshot)
+    own = MODELS.get(str(state.get("model")))  # one that .szx has no number for
+    if own and own.standard_name == snapshot.model:
+        snapshot.model = own.name
+    _read_devices(state, snapshot)
 
 
-def _take_devices_from_extras(snapshot: Snapshot) -> None:
-    """Version 1.0 named them only there."""
-    if snapshot.joystick is None and snapshot.extras.get("joystick") in JOYSTICKS:
-        snapshot.joystick = snapshot.extras["joystick"]
-    if snapshot.printer is None and "printer.port_mask" in snapshot.extras:
-        snapshot.printer = bool(snapshot.extras["printer.port_mask"])
+def _devices(snapshot: Snapshot) -> dict[str, Any]:
+    return {
+        "addons": list(snapshot.addons),
+        "roms": [{"sha256": rom.sha256, "bytes": rom.size_bytes} for rom in snapshot.roms],
+        "sections": snapshot.sections,
+    }
+
+
+def _read_devices(state: dict[str, Any], snapshot: Snapshot) -> None:
+    if state["version"] <= 1:
+        from zxemu.formats.snapshot.state_v1 import upgrade
+
+        upgrade(_object(state.get("extras", {}), "extras"), snapshot)
+        return
+    addons, roms = state.get("addons", []), state.get("roms", [])
+    if not isinstance(addons, list) or not all(isinstance(name, str) for name in addons):
+        raise damaged("addons is not a list of names")
+    if not isinstance(roms, list) or len(roms) > _MOST_ROMS:
+        raise damaged("roms is not a short list")
+    snapshot.addons = tuple(dict.fromkeys((*addons, *snapshot.addons)))
+    snapshot.roms = tuple(map(_rom_name, roms))
+    snapshot.sections = _object(state.get("sections", {}), "sections")
+    for section in snapshot.sections.values():
+        _number(_object(section, "a section").get("version"), 0xFFFF, "a section's version")
+
+
+def _rom_name(value: Any) -> RomName:
+    entry = _object(value, "a ROM's name")
+    size_bytes = _number(entry.get("bytes"), 1 << 20, "a ROM's size")
+    if not size_bytes or not re.fullmatch("[0-9a-f]{64}", str(entry.get("sha256"))):
+        raise damaged("a ROM has no size or no SHA-256")
+    return RomName(entry["sha256"], size_bytes)
 
 
 def _read_state(data: bytes) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """Wiring the gamepads and the arrow keys to the emulated joysticks."""
 
-from zxemu.machine.joystick import kinds_for
+from zxemu.machine.machine import board_of
 from zxemu.player.session.session import Game
 from zxemu.player.settings import Settings
 
@@ -19,7 +19,9 @@ class Joysticks:
         if self._applied == (machine, wanted, sticks):
             return
         self._applied = machine, wanted, sticks
-        machine.joystick_kind = wanted if wanted in kinds_for(machine._spec) else game.own_joystick
+        machine.joystick_kind = (
+            wanted if wanted in board_of(machine).model.joysticks else game.own_joystick
+        )
         for number, held in sticks.items():
             impossible = [pair for pair in _OPPOSITES if pair <= held]  # as on a real stick
             machine.joystick(number).set(*held.difference(*impossible))

@@ -8,9 +8,9 @@ from collections import deque
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
-from zxemu.firmware.key_readers import key_reader
 from zxemu.firmware.keys import Chord
-from zxemu.machine.machine import Machine
+from zxemu.firmware.typist import key_reader
+from zxemu.machine.machine import Machine, board_of
 
 SHIFT_KEYS = frozenset({"CAPS", "SYM", "SHIFT"})
 _SHORTEST_PRESS_FRAMES = 3  # the ZX80 and ZX81 want the same reading in two whole frames
@@ -86,7 +86,7 @@ class KeyFeeder:
         if machine is not self._machine:
             self._change_to(machine)
         self._frame += 1
-        reader = key_reader(machine._hardware)
+        reader = key_reader(board_of(machine))
         if reader.is_polled:
             self._program_polled_frame = self._frame
         elif reader.is_waiting:

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 import zxemu
+from zxemu.board.frame import Frame
+from zxemu.board.saves import SavedFile
 from zxemu.errors import UsageError, ZxError
-from zxemu.machine.machine import Frame, Machine
+from zxemu.machine.machine import Machine, board_of
 from zxemu.machine.recording import Recorder, open_recorder
-from zxemu.machine.tape import SavedFile
 from zxemu.models import MODELS, Model
 from zxemu.player.messages import Messages
 from zxemu.player.output.picture import Pixels
@@ -51,7 +52,9 @@ class Session:
         self._messages = messages
         self._unwritten: list[SavedFile] = []
         self._rewound_to: Game | None = None
-        recorder = machine.tape._recorder  # a copy of the machine does not inherit it
+        recorder = board_of(
+            machine
+        ).outside.saves.recorder  # a copy of the machine does not inherit it
         self._save_to = recorder.file if recorder else None
         self.start(machine, self.first_title)
 
@@ -61,7 +64,7 @@ class Session:
 
     @property
     def model(self) -> Model:
-        return self.machine._spec
+        return board_of(self.machine).model
 
     def run_frame(self) -> Frame:
         if self._rewound_to:

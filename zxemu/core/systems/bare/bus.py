@@ -2,6 +2,7 @@
 
 from zxemu.core.build.jit import inline, widen
 from zxemu.core.systems.bare.state import BareCpu
+from zxemu.core.wiring import Phase, signal
 
 
 @inline
@@ -35,12 +36,13 @@ def idle(z: BareCpu, address: int, tstates: int) -> None:
 @inline
 def port_in(z: BareCpu, port: int) -> int:
     z.t += 4
-    return widen(z.ports[port & 0xFFFF])
+    return signal(z, Phase.AFTER_READ.value, port, widen(z.ports[port & 0xFFFF]))
 
 
 @inline
 def port_out(z: BareCpu, port: int, value: int) -> None:
     z.t += 4
+    signal(z, Phase.WRITE.value, port, value)
 
 
 @inline

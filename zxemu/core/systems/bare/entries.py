@@ -13,7 +13,7 @@ from zxemu.core.z80.interrupts import (
 
 
 def run(z: BareCpu) -> None:
-    while now(z) < z.deadline:
+    while now(z) < z.deadline and not z.stop:
         z.limit = z.t + 1 if z.int_line or z.nmi_pending else z.deadline - z.epoch
         if accepts_nmi(z):
             respond_to_nmi(z)
@@ -25,4 +25,5 @@ def run(z: BareCpu) -> None:
             run_instructions(z)
 
 
-ENTRIES = (run,)
+ENTRIES = WATCHED_ENTRIES = (run,)
+DEVICE_PACKAGES = ()

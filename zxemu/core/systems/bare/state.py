@@ -3,10 +3,10 @@
 import numpy as np
 
 from zxemu.core.records import Array, array
-from zxemu.core.z80.state import Cpu
+from zxemu.core.wiring import WiredCpu
 
 
-class BareCpu(Cpu):
+class BareCpu(WiredCpu):
     int_line: int
     int_vector: int  # the byte on the data bus during an interrupt acknowledge
     memory: Array = array(np.uint8, 0x10000)

@@ -1,7 +1,6 @@
 """The Spectrum's bus. Memory is here; ports are in `ports`."""
 
-from zxemu.core.build.dispatch import rarely
-from zxemu.core.build.jit import inline, widen
+from zxemu.core.build.jit import inline, rarely, widen
 from zxemu.core.systems.spectrum.log import log_event
 from zxemu.core.systems.spectrum.memory import peek, slot_of
 from zxemu.core.systems.spectrum.ports import port_in, port_out

@@ -1,11 +1,12 @@
 """What Python calls."""
 
 from zxemu.core.probe.state import Probe
+from zxemu.core.sound.mixing import mix_last_frame
+from zxemu.core.sound.state import Sound
 from zxemu.core.systems.running import run_freely, run_with_probe
-from zxemu.core.systems.spectrum.audio import make_sound
-from zxemu.core.systems.spectrum.log import start_next_log
 from zxemu.core.systems.spectrum.paging import apply_paging_ports
 from zxemu.core.systems.spectrum.state import Spectrum
+from zxemu.core.systems.spectrum.timeline import start_frame
 from zxemu.core.systems.spectrum.video import draw_picture
 
 
@@ -21,8 +22,15 @@ def map_memory(z: Spectrum) -> None:
     apply_paging_ports(z)
 
 
-def start_log(z: Spectrum) -> None:
-    start_next_log(z)
+def start_logs(z: Spectrum) -> None:
+    start_frame(z)
 
 
-ENTRIES = (run, run_probed, map_memory, start_log, draw_picture, make_sound)
+def make_sound(z: Spectrum, sound: Sound) -> None:
+    sound.clock_hz = z.clock_hz
+    mix_last_frame(z.sound, sound, z.epoch, z.frame_tstates, z.frame_tstates)
+
+
+ENTRIES = (run, run_probed, map_memory, start_logs, draw_picture, make_sound)
+WATCHED_ENTRIES = (run_probed,)
+DEVICE_PACKAGES = ("zxemu.core.chips", "zxemu.core.systems.spectrum")

@@ -9,17 +9,13 @@ FF    bits 0-5 video mode, 6 no interrupts, 7 EXROM rather than DOCK
 import numpy as np
 
 from zxemu.core.build.jit import compiled, inline, widen
-from zxemu.core.systems.spectrum.log import (
-    FIRST_SCREEN_PAGE,
-    frame_log,
-    log_event,
-    second_screen_page,
-)
+from zxemu.core.systems.spectrum.log import frame_log, log_event
 from zxemu.core.systems.spectrum.state import (
     DISCARD_PAGE,
     DOCK_PAGE,
     EMPTY_PAGE,
     EXROM_PAGE,
+    FIRST_SCREEN_PAGE,
     HI_RES,
     NO_SCREEN,
     PAGE_BYTES,
@@ -29,9 +25,7 @@ from zxemu.core.systems.spectrum.state import (
     VIDEO_MODE,
     Spectrum,
 )
-from zxemu.models import Paging
 
-LOCKED = 0x20
 _ALL_RAM_BANKS = np.array([0, 1, 2, 3, 4, 5, 6, 7, 4, 5, 6, 3, 4, 7, 6, 3], np.uint8)
 
 
@@ -42,7 +36,7 @@ def _home_page(z: Spectrum, slot: int) -> int:
         bank = widen(_ALL_RAM_BANKS[(z.port_1ffd & 6) << 1 | quarter & 3])
     elif quarter == 0:
         return ROM_PAGE + (z.port_1ffd & 4 | z.port_7ffd >> 3 & 2 | slot)
-    elif quarter > 1 and z.ram_k == 16:
+    elif quarter > 1 and not z.has_upper_ram:
         return EMPTY_PAGE
     else:
         bank = 5 if quarter == 1 else 2 if quarter == 2 else z.port_7ffd & 7
@@ -64,7 +58,7 @@ def _map_slot(z: Spectrum, slot: int) -> None:
     written_page = page if writable_chunks >> slot & 1 else DISCARD_PAGE
     z.read_offsets[slot] = (page - slot) * PAGE_BYTES
     z.write_offsets[slot] = (written_page - slot) * PAGE_BYTES
-    is_second_screen = z.paging != Paging.NONE.value and page == second_screen_page(z)
+    is_second_screen = page == z.second_screen_page
     z.screen_offsets[slot] = (
         0 if page == FIRST_SCREEN_PAGE else PAGE_BYTES if is_second_screen else NO_SCREEN
     )

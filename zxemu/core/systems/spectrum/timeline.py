@@ -3,11 +3,12 @@
 from zxemu.core.build import target
 from zxemu.core.build.jit import compiled, inline
 from zxemu.core.chips.deck import stop_if_unheard
-from zxemu.core.chips.printer import move_stylus
-from zxemu.core.systems.spectrum.log import start_next_log
+from zxemu.core.sound.log import start_sound_log
+from zxemu.core.systems.spectrum.log import start_picture_log
 from zxemu.core.systems.spectrum.memory import slot_of
 from zxemu.core.systems.spectrum.paging import update_fetch_hazards
 from zxemu.core.systems.spectrum.state import Spectrum
+from zxemu.core.wiring import Phase, signal
 from zxemu.core.z80.clock import now
 from zxemu.core.z80.execution import LONGEST_INSTRUCTION_TSTATES, run_instructions
 from zxemu.core.z80.interrupts import (
@@ -62,6 +63,12 @@ def _end_frame(z: Spectrum) -> None:
     z.t -= z.frame_tstates
     z.epoch += z.frame_tstates
     z.frame_count += 1
-    start_next_log(z)
     stop_if_unheard(z)
-    move_stylus(z)
+    start_frame(z)
+
+
+@compiled
+def start_frame(z: Spectrum) -> None:
+    start_picture_log(z)
+    start_sound_log(z.sound)
+    signal(z, Phase.FRAME.value, 0, 0)

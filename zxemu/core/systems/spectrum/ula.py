@@ -4,10 +4,11 @@ It fetches in groups of 8 T: bitmap, attribute, next bitmap, next attribute, the
 """
 
 from zxemu.core.build.jit import compiled, inline, widen
-from zxemu.core.systems.spectrum.log import FIRST_SCREEN_PAGE, log_event, second_screen_page
+from zxemu.core.systems.spectrum.log import log_event
 from zxemu.core.systems.spectrum.state import (
     DELAY_TABLE_TSTATES,
     DOUBLED_CELL,
+    FIRST_SCREEN_PAGE,
     MEMORY_BYTES,
     PAGE_BYTES,
     PAPER_LINES,
@@ -58,7 +59,7 @@ def fetched_byte(z: Spectrum) -> int:
         return NOT_FETCHING
     column = phase >> 3 << 1 | phase >> 1 & 1
     offset = (attribute_offset(line) if phase & 1 else bitmap_offset(line)) + column
-    page = second_screen_page(z) if z.video_mode & SECOND_SCREEN else FIRST_SCREEN_PAGE
+    page = z.second_screen_page if z.video_mode & SECOND_SCREEN else FIRST_SCREEN_PAGE
     return widen(z.memory[(page * PAGE_BYTES + offset) & (MEMORY_BYTES - 1)])
 
 

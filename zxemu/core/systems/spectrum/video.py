@@ -10,6 +10,7 @@ import numpy as np
 from zxemu.core.build.jit import compiled, inline, widen
 from zxemu.core.systems.spectrum.log import frame_log
 from zxemu.core.systems.spectrum.state import (
+    BORDER,
     BORDER_CELLS,
     DOUBLED_CELL,
     HI_COLOUR,
@@ -18,7 +19,6 @@ from zxemu.core.systems.spectrum.state import (
     LOG_EVENTS,
     PAGE_BYTES,
     PAPER_LINES,
-    PORT_FE,
     SECOND_SCREEN,
     SNOW,
     VIDEO_MODE,
@@ -160,7 +160,7 @@ def _draw_disturbed_cell(z: Spectrum, picture: Picture, tstate: int, target: int
 def draw_picture(z: Spectrum, picture: Picture) -> None:
     log = frame_log(z, 1)
     picture.is_wide = log.has_hi_res != 0
-    picture.border, picture.video_mode = log.port_fe & 7, log.video_mode
+    picture.border, picture.video_mode = log.border & 7, log.video_mode
     picture.flash_mask = 0x100 if max(z.frame_count - 1, 0) & _FLASH_FRAMES else 0
     picture.line = picture.cell = 0
     for offset in range(2 * PAGE_BYTES):
@@ -169,10 +169,10 @@ def draw_picture(z: Spectrum, picture: Picture) -> None:
     for index in range(min(log.event_count, LOG_EVENTS)):
         tstate = widen(log.event_tstates[index])
         target, value = widen(log.event_targets[index]), widen(log.event_values[index])
-        if target < PORT_FE:
+        if target < BORDER:
             _draw_until(z, picture, tstate)
             picture.screens[target] = value
-        elif target == PORT_FE and value & 7 != picture.border:
+        elif target == BORDER:
             _draw_until(z, picture, tstate)
             picture.border = value & 7
         elif target == VIDEO_MODE:

@@ -1,11 +1,9 @@
 """The bus of the ZX80 and ZX81, on which executing the display file makes the picture."""
 
-from zxemu.core.build.dispatch import rarely
-from zxemu.core.build.jit import compiled, inline, widen
+from zxemu.core.build.jit import compiled, inline, rarely, widen
 from zxemu.core.chips.deck import notice_read, tape_level
 from zxemu.core.chips.keyboard import scan_keys
-from zxemu.core.chips.printer import is_printer_port, read_printer, write_printer
-from zxemu.core.chips.traps import check_host_port, check_tape_traps
+from zxemu.core.chips.traps import check_tape_traps
 from zxemu.core.systems.zx8x.state import A6, MEMORY_BYTES, Zx8x
 from zxemu.core.systems.zx8x.sync import (
     HSYNC_TSTATES,
@@ -16,6 +14,7 @@ from zxemu.core.systems.zx8x.sync import (
     switch_nmi_generator,
 )
 from zxemu.core.systems.zx8x.television import receive_pixels
+from zxemu.core.wiring import UNANSWERED, Phase, signal
 from zxemu.core.z80.clock import leave_inner_loop, r_register
 
 _NOP = 0x00
@@ -118,11 +117,15 @@ def _begin_port_cycle(z: Zx8x, port: int) -> None:
 @compiled
 def port_in(z: Zx8x, port: int) -> int:
     _begin_port_cycle(z, port)
-    if port & 1:
-        return read_printer(z) if is_printer_port(z, port) else 0xFF
+    value = signal(z, Phase.READ.value, port, UNANSWERED) if port & 1 else _read_fe(z, port)
+    return signal(z, Phase.AFTER_READ.value, port, value & 0xFF)
+
+
+@inline
+def _read_fe(z: Zx8x, port: int) -> int:
     # INKEY$ finds the NMI generator on, or in FAST mode, VSYNC on since before its scan.
     is_old_vsync = z.vsync != 0 and z.t - z.television.sync_started_at > _REGULAR_SCAN_TSTATES
-    is_inkey = z.is_zx81 != 0 and (z.nmi_generator != 0 or is_old_vsync)
+    is_inkey = z.has_line_timer != 0 and (z.nmi_generator != 0 or is_old_vsync)
     if not z.nmi_generator:
         set_vsync(z, 1)
     if z.deck.automatic:
@@ -135,11 +138,9 @@ def port_in(z: Zx8x, port: int) -> int:
 def port_out(z: Zx8x, port: int, value: int) -> None:
     _begin_port_cycle(z, port)
     set_vsync(z, 0)
-    if z.is_zx81 and port & 3 != 3:
+    if z.has_line_timer and port & 3 != 3:
         switch_nmi_generator(z, port >> 1 & 1)  # FE is on, FD is off
-    if is_printer_port(z, port):
-        write_printer(z, value)
-    check_host_port(z, port, value)
+    signal(z, Phase.WRITE.value, port, value)
 
 
 @inline

@@ -14,3 +14,5 @@ def run_probed(z: Zx8x, probe: Probe) -> None:
 
 
 ENTRIES = (run, run_probed)
+WATCHED_ENTRIES = (run_probed,)
+DEVICE_PACKAGES = ("zxemu.core.chips",)

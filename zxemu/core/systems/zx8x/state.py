@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from zxemu.core.chips.state import Computer
-from zxemu.core.records import Array, Record, array
+from zxemu.core.computer import Computer
+from zxemu.core.records import Array, Derived, Record, array
 
 # All memory is one array. Each 1K slot of the CPU's addresses shows a part of it.
 SLOT_BYTES = 0x400
@@ -23,10 +23,10 @@ BLACK, WHITE = 0, 15  # in the palette
 
 class Television(Record):
     # The set.
-    frame_lines: int
-    shown_lines: int
-    first_shown_line: int
-    first_shown_tstate: int  # from the start of horizontal sync
+    frame_lines: Derived[int]
+    shown_lines: Derived[int]
+    first_shown_line: Derived[int]
+    first_shown_tstate: Derived[int]  # from the start of horizontal sync
 
     sync: int  # the signal is at sync level, which is blacker than black
     sync_started_at: int
@@ -38,9 +38,10 @@ class Television(Record):
     frame_is_locked: int
     bounce_lines: int  # how far this frame is displaced
 
+    last_frame_tstates: int
     last_frame_had_picture: int
     last_bounce_lines: int
-    raster_number: int  # of the frame in progress; the other holds the last
+    raster_number: Derived[int]  # of the frame in progress; the other holds the last
     rasters: Array = array(np.uint16, 2 * RASTER_LINES * RASTER_TSTATES)
 
 
@@ -49,9 +50,8 @@ class Zx8x(Computer):
     wait_from: int  # when the present or next NMI pulse starts
     m1_chain: int  # ZX80: counts the M1 cycles after an interrupt acknowledge
 
-    is_zx81: int
+    has_line_timer: Derived[int]  # as a ZX81 has
     is_50_hz: int
-    ram_k: int
 
     hsync: int
     vsync: int
@@ -60,7 +60,7 @@ class Zx8x(Computer):
     next_edge_at: int  # ZX81: when the 207 T counter next starts or ends HSYNC
 
     # By slot. An offset plus the CPU's address is the index in `memory`.
-    read_offsets: Array = array(np.int64, 64)
-    write_offsets: Array = array(np.int64, 64)
+    read_offsets: Derived[Array] = array(np.int64, 64)
+    write_offsets: Derived[Array] = array(np.int64, 64)
     memory: Array = array(np.uint8, MEMORY_BYTES)
     television: Television

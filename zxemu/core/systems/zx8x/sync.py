@@ -74,7 +74,7 @@ def switch_nmi_generator(z: Zx8x, on: int) -> None:
 
 @inline
 def notice_acknowledge(z: Zx8x) -> None:
-    if z.is_zx81:
+    if z.has_line_timer:
         _set_hsync(z, z.t, 0)
         z.next_edge_at = z.t + _RESTART_TO_HSYNC_TSTATES
         _expect_wait(z)

@@ -7,7 +7,6 @@ import numpy as np
 
 from zxemu.core.build.jit import compiled, inline
 from zxemu.core.chips.deck import stop_if_unheard
-from zxemu.core.chips.printer import move_stylus
 from zxemu.core.systems.zx8x.state import (
     BLACK,
     LINE_TSTATES,
@@ -17,6 +16,7 @@ from zxemu.core.systems.zx8x.state import (
     Television,
     Zx8x,
 )
+from zxemu.core.wiring import Phase, signal
 from zxemu.core.z80.clock import leave_inner_loop
 
 _LINE_WINDOW_TSTATES = 20  # either side of when a horizontal sync is due
@@ -69,7 +69,7 @@ def _fly_back(z: Zx8x, time: int, is_locked: bool, bounce_lines: int) -> None:
         _fill_row(tv, 0, RASTER_TSTATES, _BOTH_WHITE if is_hidden else _BOTH_BLACK)
     tv.last_frame_had_picture = has_picture
     tv.last_bounce_lines = tv.bounce_lines
-    z.last_frame_tstates = time - tv.frame_started_at
+    tv.last_frame_tstates = time - tv.frame_started_at
     z.frame_count += 1
 
     tv.raster_number ^= 1
@@ -79,7 +79,7 @@ def _fly_back(z: Zx8x, time: int, is_locked: bool, bounce_lines: int) -> None:
         _fill_row(tv, 0, RASTER_TSTATES, _BOTH_BLACK)
     tv.bounce_lines = bounce_lines
     stop_if_unheard(z)
-    move_stylus(z)
+    signal(z, Phase.FRAME.value, 0, 0)
     leave_inner_loop(z)
 
 

@@ -1,17 +1,19 @@
-"""The hardware of the Spectrum and Timex machines."""
+"""The board of the Spectrum and Timex machines."""
 
 import functools
+from typing import Any
 
 import numpy as np
 
 from zxemu.arguments import whole_number
-from zxemu.board.board import PICTURE_WIDTH_PIXELS, Hardware
-from zxemu.board.glyphs import Cells, glyphs_of, read_font
+from zxemu.board.board import Board
+from zxemu.board.frame import PICTURE_WIDTH_PIXELS
+from zxemu.board.glyphs import Cells, Font, glyphs_of
 from zxemu.board.options import Options
 from zxemu.board.synthesis import synthesiser
 from zxemu.board.workspace import workspace
-from zxemu.core.chips.state import AY_USED_BITS
 from zxemu.core.records import Array
+from zxemu.core.sound.state import HEARD_FRAMES
 from zxemu.core.systems.spectrum import state
 from zxemu.core.systems.spectrum.state import (
     PAGE_BYTES,
@@ -21,15 +23,10 @@ from zxemu.core.systems.spectrum.state import (
     Spectrum,
 )
 from zxemu.formats.snapshot.contents import BANK_BYTES, Cartridge, Chunk, Snapshot
-from zxemu.models import AyPorts, Model, Paging, Ula
+from zxemu.models import FloatingBus, Model, Paging, Ula
 
-_FONT_ADDRESS, _FONT_BYTES = 0x3D00, 96 * 8
-_CHARS = 0x5C36  # the system variable that points 256 bytes below the font in use
 _SPEAKER, _MIC = 0x10, 0x08
 _BITMAP_BYTES = 0x1800
-
-# Port 7FFD and port 1FFD as they are in 48 BASIC, with paging locked.
-_48K_MODE_PORTS = 0x30, 0x04
 
 
 @functools.cache
@@ -45,31 +42,33 @@ def _bitmap_rows(screen: Array) -> Array:
     return screen[:_BITMAP_BYTES].reshape(3, 8, 8, 32).transpose(0, 2, 1, 3).reshape(-1, 32)
 
 
-class SpectrumHardware(Hardware[Spectrum]):
+class SpectrumBoard(Board):
+    z: Spectrum
     slot_bits = 13
 
-    def __init__(self, spec: Model, rom: bytes, options: Options) -> None:
-        super().__init__(spec, rom, options, Spectrum())
-        z, ula = self.z, spec.ula
+    def __init__(self, model: Model, rom: bytes, options: Options) -> None:
+        super().__init__(model, rom, options, Spectrum())
+        z, ula = self.z, model.ula
         assert ula
         self._ula = ula
         z.line_tstates = ula.line_tstates
-        z.frame_tstates = z.last_frame_tstates = ula.frame_tstates
+        z.frame_tstates = ula.frame_tstates
         z.top_border_lines = ula.border_lines[0]
         z.picture_lines = PAPER_LINES + sum(ula.border_lines)
         z.contended_banks = sum(1 << bank for bank in ula.contended_banks)
         z.contends_without_mreq, z.snows = ula.contends_without_mreq, ula.snows
-        z.floating_bus, z.paging, z.ay_ports = ula.floating_bus, spec.paging, spec.ay
-        z.has_disk_controller, z.ram_k = spec.has_disk_controller, spec.ram_k
-        z.has_kempston_socket, z.idle_fe_bits = spec.has_kempston_socket, spec.idle_fe_bits
+        z.floats_everywhere = ula.floating_bus == FloatingBus.ULA
+        z.floats_on_printer_ports = ula.floating_bus == FloatingBus.AMSTRAD
+        z.is_scld, z.has_upper_ram = model.paging == Paging.TIMEX, 0 in model.banks
+        z.idle_fe_bits = model.idle_fe_bits
+        bank_7_page = state.RAM_PAGE + 2 * 7 if 7 in model.banks else state.NO_SCREEN
+        z.second_screen_page = state.FIRST_SCREEN_PAGE + 1 if z.is_scld else bank_7_page
         self._fit_board(options.late_timing, options.issue2)
         self.insert_cartridge(Cartridge())
-        self.reset()
-        self.forget_frames()
 
     def _fit_board(self, late_timing: bool, issue2: bool) -> None:
         z, ula = self.z, self._ula
-        self.late_timing, self.issue2 = late_timing, issue2
+        self._is_issue2 = issue2
         # A late board's INT is noticed a T-state sooner, which makes all that follows seem later.
         z.has_late_timing = late_timing
         z.interrupt_tstates = ula.interrupt_tstates + late_timing
@@ -77,8 +76,8 @@ class SpectrumHardware(Hardware[Spectrum]):
         z.first_fetch_tstate = ula.first_fetch_tstate + late_timing
         delays = _delay_table(ula, int(late_timing))
         z.delays[: len(delays)] = delays
-        echoed_bits = _SPEAKER | (_MIC if issue2 and self.spec.has_issue2_board else 0)
-        z.ear_echo_bits = echoed_bits if self.spec.ear_echoes_speaker else 0
+        echoed_bits = _SPEAKER | (_MIC if issue2 and self.model.has_issue2_board else 0)
+        z.ear_echo_bits = echoed_bits if self.model.ear_echoes_speaker else 0
 
     @property
     def _pages(self) -> Array:
@@ -89,7 +88,7 @@ class SpectrumHardware(Hardware[Spectrum]):
         z, pages = self.z, self._pages
         images = np.frombuffer(self.rom, np.uint8).reshape(-1, PAGE_BYTES)
         pages[state.DOCK_PAGE : state.EMPTY_PAGE + 1] = 0xFF
-        if self.spec.ay == AyPorts.TIMEX:  # the EXROM answers in every chunk
+        if z.is_scld and len(images) > 2:  # the EXROM answers in every chunk
             images, pages[state.EXROM_PAGE : state.EXROM_PAGE + 8] = images[:2], images[2]
         pages[state.ROM_PAGE : state.ROM_PAGE + len(images)] = images
         self._cartridge = cartridge
@@ -116,29 +115,43 @@ class SpectrumHardware(Hardware[Spectrum]):
 
     def reset(self) -> None:
         super().reset()
-        z = self.z
-        z.port_7ffd = z.port_1ffd = z.port_f4 = z.port_ff = z.ay.selected = 0
-        z.disk_controller.buffer[:] = z.ay.registers[:] = z.ay.steps[:] = z.ay.counters[:] = 0
-        z.logs[z.log_number].ay.buffer[:] = z.ay.buffer
-        self.library.call("map_memory", z.pointer)
+        self.map_memory()
+
+    def map_memory(self) -> None:
+        """After a change to the paging ports."""
+        self.library.call("map_memory", self.z.pointer)
 
     def forget_frames(self) -> None:
-        """Make it as if the machine had long looked and sounded as it does now."""
-        for _ in range(state.KEPT_FRAMES):
-            self.library.call("start_log", self.z.pointer)
+        for _ in range(max(state.KEPT_FRAMES, HEARD_FRAMES)):
+            self.library.call("start_logs", self.z.pointer)
 
     def set_video_mode(self, mode: int) -> None:
         self.z.port_ff = self.z.port_ff & 0xC0 | mode & 0x3F
-        self.library.call("map_memory", self.z.pointer)
+        self.map_memory()
 
-    def write(self, addresses: Array, values: Array) -> None:
+    @property
+    def store(self) -> Array:
+        return self.z.memory
+
+    def read_locations(self, addresses: Any) -> Any:
+        return self.z.read_offsets[addresses >> self.slot_bits] + addresses
+
+    def write_locations(self, addresses: Any) -> Any:
+        return self.z.write_offsets[addresses >> self.slot_bits] + addresses
+
+    def bank_locations(self, bank: int) -> range:
+        start = state.RAM_PAGE * PAGE_BYTES + bank * BANK_BYTES
+        return range(start, start + BANK_BYTES)
+
+    def write_at(self, locations: Array, values: Array) -> None:
         """What is put on the screen shows in the whole of the frame in progress."""
-        super().write(addresses, values)
-        screens, offsets = self.z.screen_offsets[addresses >> 13], addresses & (PAGE_BYTES - 1)
-        is_shown = (screens != state.NO_SCREEN) & (offsets < SCREEN_BYTES)
+        super().write_at(locations, values)
+        pages, offsets = np.divmod(locations, PAGE_BYTES)
+        is_second = pages == self.z.second_screen_page
+        is_shown = ((pages == state.FIRST_SCREEN_PAGE) | is_second) & (offsets < SCREEN_BYTES)
         if is_shown.any():
             log = self.z.logs[self.z.log_number]
-            targets = (screens + offsets)[is_shown]
+            targets = (is_second * PAGE_BYTES + offsets)[is_shown]
             log.screens[targets] = values[is_shown]
             events = np.flatnonzero(np.isin(log.event_targets[: log.event_count], targets))
             log.event_values[events] = log.screens[log.event_targets[events]]
@@ -151,6 +164,13 @@ class SpectrumHardware(Hardware[Spectrum]):
         z = self.z
         tstates = whole_number(tstates, "frame_tstates", z.frame_tstates - 1)
         z.epoch, z.t = z.epoch + z.t - tstates, tstates
+
+    def set_tstates(self, tstates: int) -> None:
+        self.z.epoch = tstates - self.z.t
+
+    @property
+    def last_frame_tstates(self) -> int:
+        return self.z.frame_tstates
 
     def picture(self) -> Array:
         picture, lines = workspace(Picture), self.z.picture_lines
@@ -165,10 +185,9 @@ class SpectrumHardware(Hardware[Spectrum]):
         samples = sound.samples[: sound.sample_count * sound.channel_count].copy()
         return samples.reshape(-1, 2) if self.options.stereo else samples
 
-    def cells(self) -> Cells:
+    def cells(self, font: Font) -> Cells:
         mode, pages = self.z.video_mode, self._pages
-        first = pages[state.RAM_PAGE + 2 * 5]
-        second = pages[state.RAM_PAGE + (11 if self.spec.paging == Paging.TIMEX else 2 * 7)]
+        first, second = pages[state.FIRST_SCREEN_PAGE], pages[self.z.second_screen_page]
         screen = second if mode & state.SECOND_SCREEN else first
         rows, attributes = _bitmap_rows(screen), screen[_BITMAP_BYTES:SCREEN_BYTES].reshape(24, 32)
         if mode & state.HI_RES:
@@ -179,28 +198,10 @@ class SpectrumHardware(Hardware[Spectrum]):
             attributes = _bitmap_rows(second)[4::8]
         return Cells(glyphs_of(rows), attributes)
 
-    def rom_font(self) -> dict[int, str]:
-        start = (len(self.rom) // BANK_BYTES - 1) * BANK_BYTES + _FONT_ADDRESS
-        return read_font(self.rom[start : start + _FONT_BYTES], ord(" "), "48k")
-
-    def font(self) -> dict[int, str]:
-        """With the program's own font too, if CHARS points to one."""
-        address = self.read_word(_CHARS) + 0x100
-        if not BANK_BYTES + SCREEN_BYTES <= address <= 0x10000 - _FONT_BYTES:
-            return self.rom_font()
-        return read_font(self.read_bytes(address, _FONT_BYTES), ord(" "), "48k") | self.rom_font()
-
-    def _bank(self, number: int) -> Array:
-        return self.z.memory[state.RAM_PAGE * PAGE_BYTES + number * BANK_BYTES :][:BANK_BYTES]
-
     def capture(self, snapshot: Snapshot) -> None:
-        z = self.z
-        snapshot.banks = {bank: bytes(self._bank(bank)) for bank in self.spec.banks}
-        snapshot.frame_tstates, snapshot.port_fe = z.t, z.port_fe
-        snapshot.port_7ffd, snapshot.port_1ffd = z.port_7ffd, z.port_1ffd
-        snapshot.port_f4, snapshot.port_ff = z.port_f4, z.port_ff
-        snapshot.ay_selected, snapshot.ay_registers = z.ay.selected, bytes(z.ay.registers)
-        snapshot.late_timing, snapshot.issue2 = self.late_timing, self.issue2
+        super().capture(snapshot)
+        snapshot.frame_tstates, snapshot.port_fe = self.z.t, self.z.port_fe
+        snapshot.late_timing, snapshot.issue2 = bool(self.z.has_late_timing), self._is_issue2
         dock, exrom, home = (
             {n: Chunk(bytes(self._pages[pages[n]]), chunk.writable) for n, chunk in bank.items()}
             for bank, pages in self._cartridge_banks()
@@ -208,19 +209,12 @@ class SpectrumHardware(Hardware[Spectrum]):
         snapshot.cartridge = Cartridge(dock, exrom, home)
 
     def restore(self, snapshot: Snapshot) -> None:
-        z, paging = self.z, self.spec.paging
-        self._fit_board(self.late_timing or snapshot.late_timing, self.issue2 or snapshot.issue2)
-        if paging == Paging.TIMEX:
+        z, options = self.z, self.options
+        self._fit_board(
+            options.late_timing or snapshot.late_timing, options.issue2 or snapshot.issue2
+        )
+        if z.is_scld:
             self.insert_cartridge(snapshot.cartridge)
-            z.port_f4, z.port_ff = snapshot.port_f4, snapshot.port_ff
-        elif paging != Paging.NONE:
-            ports = snapshot.port_7ffd, snapshot.port_1ffd
-            z.port_7ffd, port_1ffd = ports if len(snapshot.banks) == 8 else _48K_MODE_PORTS
-            z.port_1ffd = port_1ffd if paging == Paging.AMSTRAD else 0
-        for number, data in snapshot.banks.items():
-            self._bank(number)[:] = np.frombuffer(data, np.uint8)
+        super().restore(snapshot)
         z.t, z.port_fe = snapshot.frame_tstates % z.frame_tstates, snapshot.port_fe & 0x1F
-        z.ay.selected = snapshot.ay_selected
-        z.ay.registers[:] = np.frombuffer(snapshot.ay_registers, np.uint8) & AY_USED_BITS
-        self.library.call("map_memory", z.pointer)
-        self.forget_frames()
+        z.sound.speaker = z.port_fe >> 3

@@ -4,7 +4,8 @@ import re
 
 from zxemu.basic import DIALECTS
 from zxemu.basic.images import ZX80_UNSHOWABLE_CODES
-from zxemu.firmware.editor import Editor, Landmark, Waiting
+from zxemu.firmware.editors.editor import Editor, Waiting
+from zxemu.firmware.landmarks import Landmark
 
 _D_FILE = 0x400C
 _IN_INPUT = 0x20  # in FLAGX
@@ -13,10 +14,10 @@ _STACK_BYTES = 60  # and the margin that the ROM keeps below it
 
 class _Zx8xEditor(Editor):
     def room_bytes(self) -> int:
-        return self.zx.cpu.sp - self.word(self.areas.edit_line_pointer) - _STACK_BYTES
+        return self.board.cpu.sp - self.word(self.areas.edit_line_pointer) - _STACK_BYTES
 
     def _caller(self) -> int:
-        return self.word(self.zx.cpu.sp)
+        return self.word(self.board.cpu.sp)
 
 
 class EditorZx80(_Zx8xEditor):
@@ -32,14 +33,14 @@ class EditorZx80(_Zx8xEditor):
     def waiting(self) -> Waiting:
         if self._caller() == self._REPORTING:
             return Waiting.REPORT
-        in_input = self.zx.memory[self._FLAGX] & _IN_INPUT
+        in_input = self.board.memory[self._FLAGX] & _IN_INPUT
         return Waiting.PROGRAM if in_input or self._caller() != self._EDITING else Waiting.PROMPT
 
     def harmful_codes(self, line: bytes) -> set[int]:
         return {code for code in line if code in ZX80_UNSHOWABLE_CODES}
 
     def submit(self, line: bytes, is_direct: bool) -> bool:
-        cpu = self.zx.cpu
+        cpu = self.board.cpu
         cpu.sp += 2  # out of the display loop, as a key would bring it
         screen = self.write_edit_line(line + b"\xb0\x76\x76") - 1  # the cursor, and an empty screen
         self.set_words(screen - 2, self._P_PTR)
@@ -67,7 +68,7 @@ class EditorZx81(_Zx8xEditor):
     _REPORT_ROW = re.compile(rb"\x76[\x1c-\x3f]\x18[\x1c-\x25]+\0*\x76+$")  # such as 0/0
 
     def waiting(self) -> Waiting | None:
-        memory = self.zx.memory
+        memory = self.board.memory
         in_slow_display = memory[self._CDFLAG] & self._SLOW
         if self._in_display() and (in_slow_display or self._caller() != self.key_waits[0].address):
             return None
@@ -81,9 +82,9 @@ class EditorZx81(_Zx8xEditor):
 
     def submit(self, line: bytes, is_direct: bool) -> bool:
         if self._in_display():
-            self.zx.cpu.sp += 2
+            self.board.cpu.sp += 2
         self._replace_edit_line(line)
-        self.zx.cpu.pc = self._TAKE_LINE
+        self.board.cpu.pc = self._TAKE_LINE
         if self.run_to(self._LINE_ACCEPTED, self._LINE_REFUSED) == self._LINE_REFUSED:
             self._replace_edit_line(b"")
             return False
@@ -92,7 +93,7 @@ class EditorZx81(_Zx8xEditor):
         return True
 
     def _in_display(self) -> bool:
-        return self.key_waits[1].is_reached(self.zx)
+        return self.key_waits[1].is_reached(self.board)
 
     def _replace_edit_line(self, line: bytes) -> None:
         self.set_words(self.write_edit_line(line + b"\x7f\x76"), self._STKBOT, self._STKEND)

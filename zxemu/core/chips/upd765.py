@@ -1,9 +1,10 @@
-"""The +3's uPD765 disk controller, with one drive and no disk in it."""
+"""The uPD765 disk controller, with one drive and no disk in it."""
 
 import numpy as np
 
-from zxemu.core.build.jit import compiled, inline, widen
-from zxemu.core.systems.spectrum.state import DiskController
+from zxemu.core.build.jit import handler, inline, widen
+from zxemu.core.computer import Computer
+from zxemu.core.records import Record
 
 _SPECIFY, _SENSE_DRIVE, _RECALIBRATE, _SENSE_INTERRUPT, _SEEK = 3, 4, 7, 8, 15
 # The bytes that follow each command. The others are invalid, or SENSE INTERRUPT.
@@ -16,15 +17,25 @@ _INVALID, _FAILED, _SEEK_ENDED, _NOT_READY = 0x80, 0x40, 0x20, 0x08  # ST0
 _WRITE_PROTECTED, _AT_TRACK_0 = 0x40, 0x10  # ST3
 
 
-@inline
-def disk_status(controller: DiskController) -> int:
+class DiskController(Record):
+    command: int
+    unit: int
+    bytes_awaited: int
+    bytes_received: int
+    results: int  # the bytes still to be read, the first lowest
+    result_count: int
+    seek_status: int  # ST0 of a seek that has not been asked about, or 0
+
+
+@handler
+def read_status(z: Computer, controller: DiskController, port: int, value: int) -> int:
     if controller.result_count:
         return _READY_FOR_A_BYTE | _SENDING | _BUSY
     return _READY_FOR_A_BYTE | (_BUSY if controller.bytes_awaited else 0)
 
 
-@inline
-def read_disk_data(controller: DiskController) -> int:
+@handler
+def read_data(z: Computer, controller: DiskController, port: int, value: int) -> int:
     if not controller.result_count:
         return 0xFF
     byte = controller.results & 0xFF
@@ -33,10 +44,10 @@ def read_disk_data(controller: DiskController) -> int:
     return byte
 
 
-@compiled
-def write_disk_data(controller: DiskController, value: int) -> None:
+@handler
+def write_data(z: Computer, controller: DiskController, port: int, value: int) -> int:
     if controller.result_count:
-        return
+        return value
     if controller.bytes_awaited:
         if not controller.bytes_received:
             controller.unit = value & 7
@@ -47,6 +58,7 @@ def write_disk_data(controller: DiskController, value: int) -> None:
         controller.bytes_awaited = widen(_PARAMETER_COUNTS[value & 0x1F])
     if not controller.bytes_awaited:
         controller.results, controller.result_count = _execute(controller)
+    return value
 
 
 @inline

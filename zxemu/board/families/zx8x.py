@@ -1,12 +1,14 @@
-"""The hardware of the ZX80 and ZX81, with a television."""
+"""The board of the ZX80 and ZX81, with a television."""
 
 import itertools
+from typing import Any
 
 import numpy as np
 
 from zxemu.arguments import whole_number
-from zxemu.board.board import PAPER_LEFT_PIXELS, PICTURE_WIDTH_PIXELS, Hardware
-from zxemu.board.glyphs import Cells, count_readable, glyphs_of, read_font
+from zxemu.board.board import Board
+from zxemu.board.frame import PAPER_LEFT_PIXELS, PICTURE_WIDTH_PIXELS
+from zxemu.board.glyphs import Cells, Font, count_readable, glyphs_of
 from zxemu.board.options import Options
 from zxemu.core.records import Array
 from zxemu.core.systems.zx8x import state
@@ -16,13 +18,11 @@ from zxemu.formats.snapshot.contents import Snapshot
 from zxemu.models import Model
 
 _IDLE_BUS = 0x40
-_FONT_BYTES = 64 * 8  # at the end of the ROM
 _BLACK_ON_WHITE = 0x38
 
 # The set is adjusted so that the ROM's text has the place in the picture that a Spectrum's has.
 _SETS = {50: (310, 296, 48), 60: (262, 240, 24)}  # lines: in a frame, shown, above the text
 _FIRST_SHOWN_LINE = 9
-_SYNC_TO_TEXT_TSTATES = {"zx80": 58, "zx81": 59}
 
 # Programs that make their own picture put it a little differently: as (down, right) in pixels.
 _DISPLACEMENTS = sorted(
@@ -30,29 +30,29 @@ _DISPLACEMENTS = sorted(
 )
 
 
-class Zx8xHardware(Hardware[Zx8x]):
+class Zx8xBoard(Board):
+    z: Zx8x
     slot_bits = 10
 
-    def __init__(self, spec: Model, rom: bytes, options: Options) -> None:
-        super().__init__(spec, rom, options, Zx8x())
-        z, tv = self.z, self.z.television
-        z.is_zx81 = spec.name == "zx81"
+    def __init__(self, model: Model, rom: bytes, options: Options) -> None:
+        super().__init__(model, rom, options, Zx8x())
+        z, tv, circuit = self.z, self.z.television, model.sync_circuit
+        assert circuit
+        z.has_line_timer = circuit.has_line_timer
         z.memory[state.ROM_START :][: len(rom)] = np.frombuffer(rom, np.uint8)
         z.memory[state.EMPTY_START :][:SLOT_BYTES] = _IDLE_BUS
-        z.next_edge_at = 0 if z.is_zx81 else NEVER
+        z.next_edge_at = 0 if z.has_line_timer else NEVER
         self._fit_ram(options.ram_k)
         self.tune(options.refresh_hz or 50)
         tv.first_shown_line = _FIRST_SHOWN_LINE
-        tv.first_shown_tstate = _SYNC_TO_TEXT_TSTATES[spec.name] - PAPER_LEFT_PIXELS // 2
-        self.reset()
+        tv.first_shown_tstate = circuit.sync_to_text_tstates - PAPER_LEFT_PIXELS // 2
 
     def _fit_ram(self, ram_k: int) -> None:
         """A15 is not decoded, and nor are the address lines that the RAM has no use for."""
-        z = self.z
-        z.ram_k = ram_k
+        z, self._ram_bytes = self.z, ram_k * 1024
         slots = np.arange(len(z.read_offsets)) * SLOT_BYTES
         is_ram, in_rom = slots & 0x4000 != 0, slots & 0x1FFF
-        ram = state.RAM_START + slots % (ram_k * 1024)
+        ram = state.RAM_START + slots % self._ram_bytes
         rom = np.where(in_rom < len(self.rom), state.ROM_START + in_rom, state.EMPTY_START)
         z.read_offsets[:] = np.where(is_ram, ram, rom) - slots
         z.write_offsets[:] = np.where(is_ram, ram, state.DISCARD_START) - slots
@@ -62,9 +62,18 @@ class Zx8xHardware(Hardware[Zx8x]):
         self.z.is_50_hz = refresh_hz == 50
         tv.frame_lines, tv.shown_lines, self._text_top_line = _SETS[refresh_hz]
 
-    def reset(self) -> None:
-        super().reset()
-        self.z.nmi_generator, self.z.wait_from = 0, NEVER
+    @property
+    def store(self) -> Array:
+        return self.z.memory
+
+    def read_locations(self, addresses: Any) -> Any:
+        return self.z.read_offsets[addresses >> self.slot_bits] + addresses
+
+    def write_locations(self, addresses: Any) -> Any:
+        return self.z.write_offsets[addresses >> self.slot_bits] + addresses
+
+    def bank_locations(self, bank: int) -> range:
+        return range(state.RAM_START, state.RAM_START + self._ram_bytes)
 
     @property
     def frame_tstates(self) -> int:
@@ -76,6 +85,13 @@ class Zx8xHardware(Hardware[Zx8x]):
         tstates = whole_number(tstates, "frame_tstates", tv.frame_lines * LINE_TSTATES - 1)
         tv.frame_started_at = z.t - tstates
         tv.line, tv.line_started_at = tstates // LINE_TSTATES, z.t - tstates % LINE_TSTATES
+
+    def set_tstates(self, tstates: int) -> None:
+        self.z.t = tstates
+
+    @property
+    def last_frame_tstates(self) -> int:
+        return self.z.television.last_frame_tstates
 
     @property
     def is_synced(self) -> bool:
@@ -91,16 +107,16 @@ class Zx8xHardware(Hardware[Zx8x]):
         """These machines have no speaker."""
         end = self.z.television.frame_started_at
         first, last = (
-            time * self.options.sample_rate // self.spec.clock_hz
-            for time in (end - self.z.last_frame_tstates, end)
+            time * self.options.sample_rate // self.model.clock_hz
+            for time in (end - self.last_frame_tstates, end)
         )
         return np.zeros((last - first, 2) if self.options.stereo else last - first, np.int16)
 
-    def cells(self) -> Cells:
+    def cells(self, font: Font) -> Cells:
         tv = self.z.television
         best = np.zeros((24, 32), np.uint64)
         if tv.last_frame_had_picture:
-            is_black, font, most_readable = self.picture() == state.BLACK, self.font(), -1
+            is_black, most_readable = self.picture() == state.BLACK, -1
             for down, right in _DISPLACEMENTS:
                 top = self._text_top_line + tv.last_bounce_lines + down
                 paper = is_black[top:, PAPER_LEFT_PIXELS + right :][:192, :256]
@@ -111,13 +127,6 @@ class Zx8xHardware(Hardware[Zx8x]):
                     break
         return Cells(best, np.full(best.shape, _BLACK_ON_WHITE, np.uint8))
 
-    def rom_font(self) -> dict[int, str]:
-        return read_font(self.rom[-_FONT_BYTES:], 0, self.spec.dialect)
-
-    def capture(self, snapshot: Snapshot) -> None:
-        snapshot.banks = {0: bytes(self.z.memory[state.RAM_START :][: self.z.ram_k * 1024])}
-
     def restore(self, snapshot: Snapshot) -> None:
-        ram = np.frombuffer(snapshot.banks[0], np.uint8)
-        self._fit_ram(len(ram) // 1024)
-        self.z.memory[state.RAM_START :][: len(ram)] = ram
+        self._fit_ram(len(snapshot.banks[0]) // 1024)
+        super().restore(snapshot)

@@ -1,11 +1,12 @@
-"""The keyword editors of the 48K and the TS2068, and the full-screen editors of the 128K family."""
+"""The 48K's keyword editor and the 128K's full-screen one. Later ROMs moved their landmarks."""
 
 import re
 
 from zxemu.basic import DIALECTS
 from zxemu.basic.numbers import NUMBER_BYTES
 from zxemu.errors import Timeout
-from zxemu.firmware.editor import NO_ERROR, Editor, Landmark, Waiting
+from zxemu.firmware.editors.editor import NO_ERROR, Editor, Waiting
+from zxemu.firmware.landmarks import Landmark
 
 _LAST_K, _FLAGS, _TV_FLAG, _ERR_SP, _NSPPC = 0x5C08, 0x5C3B, 0x5C3C, 0x5C3D, 0x5C44
 _K_CUR, _WORKSP, _STKBOT, _STKEND, _RAMTOP = 0x5C5B, 0x5C61, 0x5C63, 0x5C65, 0x5CB2
@@ -29,8 +30,8 @@ class _SpectrumEditor(Editor):
         self.run_to(self.line_taken)
         self._replace_edit_line(line)
         self.run_to(self.line_checked)
-        if self.zx.memory[self.areas.error_number] != NO_ERROR:
-            self.zx.memory[self.areas.error_number] = NO_ERROR
+        if self.board.memory[self.areas.error_number] != NO_ERROR:
+            self.board.memory[self.areas.error_number] = NO_ERROR
             self._replace_edit_line(b"")
             return False
         if is_direct:
@@ -39,8 +40,8 @@ class _SpectrumEditor(Editor):
 
     def _give_key(self, code: int) -> None:
         """As the keyboard interrupt does. With no key really down, none reaches the program."""
-        self.zx.memory[_LAST_K] = code
-        self.zx.memory[_FLAGS] |= _NEW_KEY
+        self.board.memory[_LAST_K] = code
+        self.board.memory[_FLAGS] |= _NEW_KEY
 
     def _replace_edit_line(self, line: bytes) -> None:
         end = self.write_edit_line(line + b"\x0d\x80")
@@ -66,7 +67,7 @@ class Editor48(_SpectrumEditor):
         if (handler, caller) != (self.editor_error_address, self.line_taken.address):
             return Waiting.PROGRAM
         # The copyright message shows as a report does, but only a report sets NSPPC.
-        memory = self.zx.memory
+        memory = self.board.memory
         has_report = memory[_TV_FLAG] & _MESSAGE_SHOWING and memory[_NSPPC] == 0xFF
         return Waiting.REPORT if has_report else Waiting.PROMPT
 
@@ -76,40 +77,31 @@ class Editor48(_SpectrumEditor):
 
     def report(self) -> tuple[str, str]:
         # SPECTRUM takes its report from a ROM byte that means OK, except in the +3's ROM.
-        if self.zx.memory[self.areas.error_number] == self.zx.memory[_SPECTRUM_REPORT]:
+        if self.board.memory[self.areas.error_number] == self.board.memory[_SPECTRUM_REPORT]:
             return self.dialect.report(0)
         return super().report()
 
 
-class Editor2068(Editor48):
-    dialect = DIALECTS["ts2068"]
-    key_waits = (Landmark(0x0C16, "fdcb016ec8"),)
-    line_taken = Landmark(0x0E3A, "cd271a")
-    line_checked = Landmark(0x0E3D, "fdcb007e")
-    line_running = Landmark(0x0E8A, "cdd81a")
-    editor_error_address = 0x0BE5
-
-
-_KEY_LOOP = "cb6e28fc"
-_EDITOR_FLAGS, _MENU_INDEX, _EDITOR_MODE, _MENU_TEXT = 0xEC0D, 0xEC0C, 0xEC0E, 0xF6EC  # in bank 7
+KEY_LOOP = "cb6e28fc"
+_EDITOR_FLAGS, _MENU_INDEX, EDITOR_MODE, _MENU_TEXT = 0xEC0D, 0xEC0C, 0xEC0E, 0xF6EC  # in bank 7
 _IN_MENU = 0x02
-_CALCULATOR, _LOADER = 4, 0xFF  # modes
+_CALCULATOR = 4  # a mode
 _EDITOR_SP = 0x5BFB  # while its main loop waits for a key
 _MOST_MENU_KEYS = 20
 
 
 class Editor128(_SpectrumEditor):
     dialect = DIALECTS["128k"]
-    key_waits = (Landmark(0x25E3, _KEY_LOOP), Landmark(0x3683, _KEY_LOOP))  # at a report; editing
+    key_waits = (Landmark(0x25E3, KEY_LOOP), Landmark(0x3683, KEY_LOOP))  # at a report; editing
     line_taken = Landmark(0x026B, "21665bcbc6")
     line_checked = Landmark(0x02BA, "fdcb007e")
     line_running = Landmark(0x031E, "c3")
 
     def waiting(self) -> Waiting:
-        if self.key_waits[0].is_reached(self.zx):
+        if self.key_waits[0].is_reached(self.board):
             return Waiting.REPORT
         # The +3 asks "Retry, Ignore or Cancel?" with the same routine.
-        return Waiting.PROMPT if self.zx.cpu.sp == _EDITOR_SP else Waiting.PROGRAM
+        return Waiting.PROMPT if self.board.cpu.sp == _EDITOR_SP else Waiting.PROGRAM
 
     def harmful_codes(self, line: bytes) -> set[int]:
         return set(line) & {0x16, 0x17}  # listing an AT or TAB control can reset the machine
@@ -122,13 +114,13 @@ class Editor128(_SpectrumEditor):
 
     def _open_basic(self) -> None:
         """Go from a report, a menu or the calculator to the BASIC editor."""
-        memory = self.zx.memory
+        memory = self.board.memory
         for _ in range(_MOST_MENU_KEYS):
             if self.waiting() is Waiting.REPORT:
                 self._press(0)  # a code that the editor ignores
             elif memory[_EDITOR_FLAGS] & _IN_MENU:
                 self._press(_ENTER if memory[_MENU_INDEX] == self._way_to_basic() else _DOWN)
-            elif memory[_EDITOR_MODE] == _CALCULATOR:
+            elif memory[EDITOR_MODE] == _CALCULATOR:
                 self._press(_EDIT)
             else:
                 return
@@ -137,42 +129,17 @@ class Editor128(_SpectrumEditor):
     def _way_to_basic(self) -> int:
         """The menu's first BASIC item; in the calculator's menu, Exit."""
         text = self.read(self.word(_MENU_TEXT), 100)
-        items = _messages(text[1:])[1 : text[0]]  # after their count and the title
+        items = messages_in(text[1:])[1 : text[0]]  # after their count and the title
         return next((index for index, item in enumerate(items) if "BASIC" in item), len(items) - 1)
 
     def _press(self, code: int) -> None:
         self._give_key(code)
-        while self.zx.memory[_FLAGS] & _NEW_KEY:
-            self.zx.step()
+        while self.board.memory[_FLAGS] & _NEW_KEY:
+            self.board.step()
             self.run_to(self.key_waits[1])
 
 
-class EditorPlus2(Editor128):
-    key_waits = (Landmark(0x2602, _KEY_LOOP), Landmark(0x36A9, _KEY_LOOP))
-
-
-class EditorPlus3(Editor128):
-    key_waits = (Landmark(0x0693, _KEY_LOOP), Landmark(0x1875, _KEY_LOOP))
-    line_taken = Landmark(0x24F0, "fd3600ff")
-    line_checked = Landmark(0x2560, "fdcb007e")
-    line_running = Landmark(0x25C8, "c34810")
-
-    _FIRST_DISK_REPORT, _DRIVE_NOT_READY = 0x2C, 0x3E
-    _SYNTAX_ROM, _MESSAGES = 0x4000, 0x2705 - 2 * 0x1D  # a table of addresses, by report number
-
-    def report(self) -> tuple[str, str]:
-        """A disk report has no code, so its number serves."""
-        number = (self.zx.memory[self.areas.error_number] + 1) & 0xFF
-        if number == self._DRIVE_NOT_READY and self.zx.memory[_EDITOR_MODE] == _LOADER:
-            return self.dialect.report(0)  # the Loader turns to tape without clearing its error
-        if number < self._FIRST_DISK_REPORT:
-            return super().report()
-        rom = self.zx._hardware.rom[self._SYNTAX_ROM :]
-        start = int.from_bytes(rom[self._MESSAGES + 2 * number :][:2], "little")
-        return str(number), next(iter(_messages(rom[start : start + 40])), "Unknown report")
-
-
-def _messages(data: bytes) -> list[str]:
+def messages_in(data: bytes) -> list[str]:
     """The ROMs end each message by setting bit 7 of its last character."""
     found = re.findall(rb"[^\x80-\xff]*[\x80-\xff]", data)
     return [bytes(code & 0x7F for code in message).decode() for message in found]

@@ -5,33 +5,17 @@ the edit buffer at the moment when ENTER takes effect, and the ROM checks, store
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection
 from enum import Enum, auto
-from typing import TYPE_CHECKING, NamedTuple
 
 from zxemu.basic import Dialect
 from zxemu.basic.areas import AREAS
-from zxemu.board import running as runner
+from zxemu.board.board import Board
 from zxemu.errors import Timeout
-
-if TYPE_CHECKING:
-    from zxemu.machine.machine import Machine
+from zxemu.firmware.landmarks import Landmark, run_to_landmark
 
 NO_ERROR = 0xFF  # in ERR_NR
 
 _STEP_SECONDS = 300  # far more than the ROM takes over any part of entering a line
-
-
-class Landmark(NamedTuple):
-    """A place in a ROM. Its first bytes tell it from the same address in another ROM."""
-
-    address: int
-    code: str  # in hex
-
-    def is_reached(self, zx: "Machine") -> bool:
-        if zx.cpu.pc != self.address:
-            return False
-        return zx._hardware.read_bytes(self.address, len(self.code) // 2).hex() == self.code
 
 
 class Waiting(Enum):
@@ -46,8 +30,8 @@ class Editor(ABC):
     dialect: Dialect
     key_waits: tuple[Landmark, ...]
 
-    def __init__(self, machine: "Machine") -> None:
-        self.zx = machine
+    def __init__(self, board: Board) -> None:
+        self.board = board
         self.areas = AREAS[self.dialect.name]
 
     @abstractmethod
@@ -71,37 +55,26 @@ class Editor(ABC):
 
     def report(self) -> tuple[str, str]:
         """The code and message of the report that is showing."""
-        return self.dialect.report(self.zx.memory[self.areas.error_number] + 1)
+        return self.dialect.report(self.board.memory[self.areas.error_number] + 1)
 
     def run_to(self, *landmarks: Landmark) -> Landmark:
-        deadline = self.zx.tstates + _STEP_SECONDS * self.zx.clock_hz
-        if reached := run_to_landmark(self.zx, landmarks, deadline):
+        deadline = self.board.tstates + _STEP_SECONDS * self.board.z.clock_hz
+        if reached := run_to_landmark(self.board, landmarks, deadline):
             return reached
         raise Timeout("The ROM's editor stopped answering. Reset the machine.")
 
     def read(self, address: int, length: int) -> bytes:
-        return self.zx._hardware.read_bytes(address, length)
+        return self.board.read_bytes(address, length)
 
     def word(self, address: int) -> int:
-        return self.zx._hardware.read_word(address)
+        return self.board.read_word(address)
 
     def set_words(self, value: int, *addresses: int) -> None:
         for address in addresses:
-            self.zx.memory[address : address + 2] = value.to_bytes(2, "little")
+            self.board.memory[address : address + 2] = value.to_bytes(2, "little")
 
     def write_edit_line(self, data: bytes) -> int:
         """Returns the address after it."""
         start = self.word(self.areas.edit_line_pointer)
-        self.zx.memory[start : start + len(data)] = data
+        self.board.memory[start : start + len(data)] = data
         return start + len(data)
-
-
-def run_to_landmark(
-    zx: "Machine", landmarks: Collection[Landmark], deadline_tstates: int
-) -> Landmark | None:
-    """Stays put if the machine is at one already."""
-    addresses = [landmark.address for landmark in landmarks]
-    while not (reached := next((each for each in landmarks if each.is_reached(zx)), None)):
-        if not runner.run(zx, deadline_tstates, addresses=addresses):
-            break
-    return reached

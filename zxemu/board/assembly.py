@@ -1,0 +1,89 @@
+"""Putting a board together from its family's record and the table of devices."""
+
+from collections.abc import Callable
+
+from zxemu.board.board import AnyDevice, Board
+from zxemu.board.devices import (
+    ay,
+    cpu,
+    deck,
+    disk_controller,
+    joysticks,
+    keyboard,
+    mouse,
+    paging,
+    printers,
+    speaker,
+    television,
+    ula,
+)
+from zxemu.board.families.spectrum import SpectrumBoard
+from zxemu.board.families.zx8x import Zx8xBoard
+from zxemu.board.options import Options
+from zxemu.errors import UsageError
+from zxemu.models import MODELS, SPECTRUM, ZX8X, Family, Model
+
+_BOARDS: dict[Family, Callable[[Model, bytes, Options], Board]] = {
+    SPECTRUM: SpectrumBoard,
+    ZX8X: Zx8xBoard,
+}
+
+# In the order in which they are served and loaded. Where two answer a read, the later is heard.
+DEVICES: tuple[type[AnyDevice], ...] = (
+    cpu.Processor,
+    keyboard.Keyboard,
+    deck.Deck,
+    speaker.Speaker,
+    ula.Ula,
+    television.SyncCircuits,
+    television.Television,
+    printers.Paper,
+    printers.ZxPrinter,
+    printers.LinePrinter,
+    joysticks.Joysticks,
+    mouse.KempstonMouse,
+    disk_controller.DiskController,
+    ay.Ay,
+    paging.SinclairPaging,
+    paging.AmstradPaging,
+    paging.TimexPaging,
+)
+
+
+def assemble(model: Model, rom: bytes, options: Options) -> Board:
+    """At power-on."""
+    board = _BOARDS[model.family](model, rom, options)
+    addons = [_addon(model, options, name) for name in options.addons]
+    fitted = (kind for kind in DEVICES if kind.is_built_into(model, options) or kind in addons)
+    board.connect(kind(board) for kind in fitted)
+    board.reset()
+    board.forget_frames()
+    return board
+
+
+def addons_for(model: Model) -> dict[str, type[AnyDevice]]:
+    return {kind.name: kind for kind in DEVICES if kind.is_addon_for(model)}
+
+
+def plugged_addons(board: Board) -> tuple[str, ...]:
+    return tuple(sorted(addons_for(board.model).keys() & board.devices.keys()))
+
+
+def set_plugged(board: Board, kind: type[AnyDevice], is_plugged: bool) -> None:
+    devices = [device for device in board.devices.values() if device.name != kind.name]
+    if is_plugged:
+        devices.append(board.find(kind) or kind(board))
+    places = {each: place for place, each in enumerate(DEVICES)}
+    board.connect(sorted(devices, key=lambda device: places.get(type(device), len(places))))
+
+
+def _addon(model: Model, options: Options, name: str) -> type[AnyDevice]:
+    """One that is built in may be asked for too, so that a list can serve several models."""
+    offered = addons_for(model)
+    kind = next(
+        (addons_for(each)[name] for each in MODELS.values() if name in addons_for(each)), None
+    )
+    if kind and (name in offered or kind.is_built_into(model, options)):
+        return kind
+    choices = f"Choose from: {', '.join(sorted(offered))}." if offered else "It takes none."
+    raise UsageError(f"The {model.title} has no add-on called {name!r}. {choices}")

@@ -1,0 +1,1 @@
+"""A module for each device. `zxemu.board.assembly` has the table of them."""

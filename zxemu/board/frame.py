@@ -1,0 +1,29 @@
+"""A frame's picture and sound."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+PAPER_LEFT_PIXELS = 48
+PICTURE_WIDTH_PIXELS = 352
+
+# Colours are numbered by the bits blue, red, green and bright.
+PALETTE: NDArray[np.uint8] = np.array(
+    [
+        [level * (colour >> bit & 1) for bit in (1, 2, 0)]
+        for level in (0xC0, 0xFF)
+        for colour in range(8)
+    ],
+    np.uint8,
+)
+PALETTE.flags.writeable = False
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    image: NDArray[np.uint8]  # indices into `palette`, border included
+    audio: NDArray[np.int16]  # at `Machine.sample_rate`; two columns in stereo
+    tstates: int  # how long it lasted
+    synced: bool = True  # false while a ZX80 or ZX81 shows no steady picture
+    palette: NDArray[np.uint8] = field(default_factory=lambda: PALETTE)  # RGB rows

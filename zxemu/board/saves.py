@@ -1,0 +1,60 @@
+"""Where what a machine SAVEs goes: a list, a callback, and a tape file."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from zxemu.arguments import file_name
+from zxemu.board.tape_recorder import TapeRecorder
+from zxemu.files import FilePath, write_file
+from zxemu.formats.tape.blocks import DataBlock, RomBlock, Zx8xBlock
+from zxemu.formats.tape.contents import Header, Tape
+from zxemu.formats.writing import encode
+
+_MOST_SAVED_FILES = 1000
+
+
+@dataclass(frozen=True)
+class SavedFile:
+    """What one SAVE sent out. `name` is for showing, and is no safe file name."""
+
+    name: str
+    _blocks: tuple[RomBlock, ...]
+
+    @property
+    def suffix(self) -> str:
+        first = self._blocks[0]
+        return {"zx80": ".o", "zx81": ".p"}[first.model] if isinstance(first, Zx8xBlock) else ".tap"
+
+    def write(self, file: FilePath) -> None:
+        write_file(file, encode(Tape(self._blocks), file_name(file)))
+
+
+@dataclass
+class Saves:
+    files: list[SavedFile] = field(default_factory=list)
+    on_save: Callable[[SavedFile], object] | None = None
+    recorder: TapeRecorder | None = None
+
+    def take(self, block: RomBlock, is_header: bool, header: DataBlock | None) -> None:
+        """`header` is the block before, if that was one. A header waits for its data."""
+        try:  # first, since `on_save` may raise
+            if self.recorder:
+                self.recorder.add(block, None if is_header else header)
+        finally:
+            if isinstance(block, Zx8xBlock):
+                self._keep(SavedFile(block.title, (block,)))
+            elif not is_header:
+                self._keep(_spectrum_file((header, block) if header else (block,)))
+            elif header:
+                self._keep(_spectrum_file((header,)))
+
+    def _keep(self, file: SavedFile) -> None:
+        self.files.append(file)
+        del self.files[:-_MOST_SAVED_FILES]
+        if self.on_save:
+            self.on_save(file)
+
+
+def _spectrum_file(blocks: tuple[DataBlock, ...]) -> SavedFile:
+    header = Header.parse(blocks[0].data)
+    return SavedFile(header.title if header else "", blocks)

@@ -1,0 +1,1 @@
+"""Sound, for any computer: a log of what could be heard, and samples made from it on demand."""

@@ -1,0 +1,65 @@
+"""The wires from a CPU's bus to its devices.
+
+A wire leads from one phase of the bus, on the ports that match a mask, to a handler and the record
+that it works on. The handler is given the value on the bus, and returns what is there afterwards.
+Python lays the wires of the devices that are plugged in, so the others cost nothing.
+"""
+
+from enum import IntEnum
+
+import numpy as np
+
+from zxemu.core.build.jit import call_handler, inline, widen
+from zxemu.core.records import Array, Derived, Record, array, records
+from zxemu.core.z80.clock import return_to_python
+from zxemu.core.z80.state import Cpu, Stop
+
+UNANSWERED = -1  # the value of a read while nothing drives the bus
+MOST_WIRES = 64
+NO_WIRE = 0
+
+
+class Phase(IntEnum):
+    READ = 0  # of several that answer, the last is heard
+    AFTER_READ = 1  # the machine's own ports and the floating bus have had their say
+    WRITE = 2
+    AFTER_WRITE = 3  # as the cycle ends, which is when latches take their value
+    PINS_READ = 4  # the AY's port A; the port is that of the IN
+    PINS_WRITTEN = 5
+    FRAME = 6  # one has begun
+
+
+class Wire(Record):
+    mask: int
+    match: int
+    handler: int  # addresses in the host's memory
+    state: int
+    next: int  # in the same phase
+
+
+class Wiring(Record):
+    # By phase and the port's low byte: the first wire that may match.
+    first: Array = array(np.uint8, 256 * len(Phase))
+    wires: list[Wire] = records(Wire, MOST_WIRES)
+
+
+class WiredCpu(Cpu):
+    wiring: Derived[Wiring]
+
+
+@inline
+def signal(z: WiredCpu, phase: int, port: int, value: int) -> int:
+    """Pass a value through the handlers that are wired to this phase and port."""
+    number = widen(z.wiring.first[phase << 8 | port & 0xFF])
+    while number != NO_WIRE:
+        wire = z.wiring.wires[number & (MOST_WIRES - 1)]
+        number = wire.next
+        if port & wire.mask == wire.match:
+            value = call_handler(wire.handler, z, wire.state, port, value)
+    return value
+
+
+@inline
+def ask_for_service(z: Cpu) -> None:
+    """Have Python serve the devices when this instruction ends."""
+    return_to_python(z, Stop.DEVICE.value)

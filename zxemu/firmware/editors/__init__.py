@@ -1,0 +1,1 @@
+"""Driving each kind of line editor."""

@@ -1,0 +1,1 @@
+"""A module for each set of ROMs, with its `Firmware` record."""

@@ -1,0 +1,93 @@
+"""Putting a file's content into a machine, and a machine into a file."""
+
+from pathlib import Path
+
+from zxemu.board.board import Board
+from zxemu.board.devices.deck import Deck
+from zxemu.board.families.spectrum import SpectrumBoard
+from zxemu.errors import FormatError, UsageError
+from zxemu.files import write_file
+from zxemu.firmware.basic import stored_program
+from zxemu.formats.content import SCREEN_BYTES, Listing, ScreenDump
+from zxemu.formats.reading import Opened
+from zxemu.formats.snapshot.contents import Cartridge, Snapshot
+from zxemu.formats.tape.contents import Tape
+from zxemu.formats.writing import TAPE_SUFFIXES, encode
+from zxemu.launch import autoload, snapshots
+
+_SCREEN, _SECOND_SCREEN, _BITMAP_BYTES = 0x4000, 0x6000, 0x1800
+_BLACK_ON_WHITE = b"\x38"
+_HI_COLOUR_MODE = 2
+
+
+def load(board: Board, opened: Opened, path: Path, autorun: bool) -> tuple[str, ...]:
+    """Whatever can fail does so before the machine is changed. Returns remarks for the user."""
+    match content := opened.content:
+        case Snapshot():
+            snapshots.restore(board, content, opened.name, path.parent)
+            is_same_model = content.model == board.model.name
+            if is_same_model and snapshots.needs_other_rom(content, board.model, board.rom):
+                return (*opened.notes, f"{opened.name} was saved with another ROM.")
+        case Tape():
+            tape = content if autorun else autoload.without_autostart(content)
+            _load_tape(board, tape, opened.name, path, autorun)
+        case Listing():
+            from zxemu.launch.building import listing_to_tape
+
+            tape = listing_to_tape(content, board.model, autorun=autorun, ram_k=board.ram_k)
+            _load_tape(board, tape, opened.name, path, autorun)
+        case Cartridge():
+            _timex(board, f"{opened.name}: is a Timex cartridge").insert_cartridge(content)
+            board.reset()
+        case ScreenDump():
+            _show_screen(board, content.data, opened.name)
+    return opened.notes
+
+
+def _load_tape(board: Board, tape: Tape, name: str, path: Path, autorun: bool) -> None:
+    autoload.check_tape_suits(board, tape, name)
+    board.device(Deck).insert(Tape(()), None)
+    autoload.boot(board)
+    board.device(Deck).insert(tape, path)
+    autoload.enter_load(board, tape, autorun)
+
+
+def _timex(board: Board, problem: str) -> SpectrumBoard:
+    if not isinstance(board, SpectrumBoard) or not board.z.is_scld:
+        raise FormatError(f"{problem}, which a {board.model.title} cannot take. Use a Timex model.")
+    return board
+
+
+def _show_screen(board: Board, data: bytes, name: str) -> None:
+    """For a Timex screen the CPU is halted, since the ROM keeps its own data there."""
+    if not isinstance(board, SpectrumBoard):
+        raise FormatError(f"{name}: is a Spectrum screen, which a {board.model.title} cannot show.")
+    if len(data) <= SCREEN_BYTES:
+        autoload.boot(board)
+        board.write_bytes(_SCREEN, data.ljust(SCREEN_BYTES, _BLACK_ON_WHITE))
+    else:
+        _timex(board, f"{name}: is a Timex screen")
+        autoload.boot(board)
+        board.cpu.iff1, board.cpu.halted = False, True
+        board.write_bytes(_SCREEN, data[:_BITMAP_BYTES])
+        board.write_bytes(_SECOND_SCREEN, data[_BITMAP_BYTES : 2 * _BITMAP_BYTES])
+        board.set_video_mode(data[-1] if len(data) % 2 else _HI_COLOUR_MODE)
+    board.forget_frames()
+
+
+def save(board: Board, file: str, z80_version: int) -> None:
+    is_tape = Path(file).suffix.lower() in TAPE_SUFFIXES
+    content = _program_as_tape(board, Path(file).stem) if is_tape else snapshots.capture(board)
+    write_file(file, encode(content, file, z80_version=z80_version))
+
+
+def _program_as_tape(board: Board, name: str) -> Tape:
+    from zxemu.basic import ParsedListing
+    from zxemu.launch.building import program_blocks
+
+    stored = stored_program(board)
+    if stored is None:
+        raise UsageError("The machine holds no BASIC program. Save a snapshot instead.")
+    # A ZX80's or ZX81's live system variables would load back into INPUT, or with no picture.
+    listing = ParsedListing(program=stored[0], variables=stored[1])
+    return Tape(program_blocks(listing, name, board.model, board.ram_k))

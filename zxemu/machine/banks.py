@@ -1,0 +1,95 @@
+"""`zx.banks`, `zx.paging` and `zx.ay`: what the CPU cannot see at once."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from zxemu.board.board import Board
+from zxemu.board.devices.ay import Ay
+from zxemu.board.families.spectrum import SpectrumBoard
+from zxemu.board.memory import Bytes
+from zxemu.core.records import Array
+from zxemu.core.systems.spectrum.state import LOCKED
+from zxemu.errors import UsageError
+
+_SHADOW_SCREEN, _ALL_RAM = 0x08, 0x01  # in ports 7FFD and 1FFD
+
+
+class NoSuchBank(UsageError, KeyError, IndexError):
+    __str__ = UsageError.__str__
+
+
+class Banks(Mapping[int, Bytes]):
+    """RAM by the 128K's bank numbers, paged in or not. A ZX80's or ZX81's is all bank 0."""
+
+    def __init__(self, board: Board) -> None:
+        self._board = board
+
+    def __getitem__(self, bank: int) -> Bytes:
+        board = self._board
+        if not hasattr(bank, "__index__") or bank not in board.model.banks:
+            have = ", ".join(map(str, self))
+            raise NoSuchBank(f"The {board.model.title} has no RAM bank {bank!r}. It has: {have}.")
+        locations = board.bank_locations(int(bank))
+
+        def read(offsets: Any) -> Any:
+            return board.store[locations.start + offsets]
+
+        def write(offsets: Array, values: Array) -> None:
+            board.write_at(locations.start + offsets, values)
+
+        return Bytes(len(locations), read, write)
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(sorted(self._board.model.banks))
+
+    def __len__(self) -> int:
+        return len(self._board.model.banks)
+
+
+class Paging:
+    """A Spectrum that cannot page is like a 128K that is locked."""
+
+    def __init__(self, board: Board) -> None:
+        if not isinstance(board, SpectrumBoard):
+            raise UsageError(f"The {board.model.title} has no paging.")
+        self._board, self._z = board, board.z
+
+    @property
+    def rom(self) -> int | None:
+        """None while RAM is in its place."""
+        z = self._z
+        return None if z.port_1ffd & _ALL_RAM else z.port_1ffd >> 1 & 2 | z.port_7ffd >> 4 & 1
+
+    @property
+    def ram(self) -> int | None:
+        """The bank at C000. None if there is no RAM there, or a cartridge's."""
+        return self._board.bank_at(0xC000)
+
+    @property
+    def screen(self) -> int:
+        return 7 if self._z.port_7ffd & _SHADOW_SCREEN else 5
+
+    @property
+    def locked(self) -> bool:
+        return bool(self._z.port_7ffd & LOCKED) or 7 not in self._board.model.banks
+
+    def __repr__(self) -> str:
+        return f"<paging rom={self.rom} ram={self.ram} screen={self.screen} locked={self.locked}>"
+
+
+class SoundChip:
+    def __init__(self, board: Board) -> None:
+        self._board = board
+        self._chip()
+
+    def _chip(self) -> Ay:
+        if chip := self._board.find(Ay):
+            return chip
+        model = self._board.model
+        cure = ' Plug one in with addons=["ay"].' if Ay.is_addon_for(model) else ""
+        raise UsageError(f"This {model.title} has no sound chip.{cure}")
+
+    @property
+    def registers(self) -> bytes:
+        """All 16, as they are now."""
+        return bytes(self._chip().state.generators.registers)
