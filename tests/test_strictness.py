@@ -9,9 +9,9 @@ import pytest
 from tests.outside import REPOSITORY
 
 NEEDS = {
-    "a tape": "tests/spectrum/test_conformance.py",
-    "a ROM": "tests/zx8x/test_roms.py",
-    "vectors": "tests/cpu/test_fuse.py",
+    "a tape": "tests/core/systems/spectrum/test_conformance.py",
+    "a ROM": "tests/core/systems/zx8x/test_roms.py",
+    "vectors": "tests/core/z80/test_fuse.py",
 }
 
 

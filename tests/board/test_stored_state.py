@@ -9,7 +9,7 @@ import pytest
 
 import zxemu
 from tests.blank import blank
-from tests.machine.test_determinism import busy, outcome, tape  # noqa: F401
+from tests.board.test_determinism import busy, outcome, tape  # noqa: F401
 from tests.outside import media
 from zxemu.board import stored_state
 from zxemu.board.assembly import DEVICES, addons_for

@@ -5,7 +5,7 @@ import pytest
 
 from tests.assembling import assemble, execute, read_port, start, write_port
 from tests.blank import blank
-from tests.zx8x import firmware
+from tests.core.systems.zx8x import firmware
 
 BLACK = 0
 HELLO = bytes([0x2D, 0x2A, 0x31, 0x31, 0x34])

@@ -4,7 +4,7 @@ import functools
 import gzip
 import json
 
-from tests.cpu.traced import step_with_cycles, traced_z80
+from tests.core.z80.traced import step_with_cycles, traced_z80
 from tests.outside import vectors
 from zxemu import Z80
 from zxemu.core.z80.state import Cycle

@@ -10,8 +10,8 @@ import pytest
 
 import zxemu
 from tests.blank import blank
-from tests.machine.test_determinism import busy, tape  # noqa: F401
-from tests.machine.test_stored_states import FILES
+from tests.board.test_determinism import busy, tape  # noqa: F401
+from tests.board.test_stored_states import FILES
 
 EDGES = [0, 1, 2, 20, 32, 0x80, 0xFF, 400, 0x2000, 0x4000, 0xFFFF, 1 << 20, 1 << 40, 1 << 56]
 NUMBERS = [*EDGES, -1, -(1 << 20), -(1 << 56), 1 << 62, -(1 << 62)]

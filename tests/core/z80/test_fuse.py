@@ -3,7 +3,7 @@
 import json
 
 from tests.blank import blank
-from tests.cpu.traced import step_with_cycles, traced_z80
+from tests.core.z80.traced import step_with_cycles, traced_z80
 from tests.outside import vectors
 from zxemu.core.z80.state import Cycle
 
