@@ -208,3 +208,19 @@ def test_xdist_brings_back_reports_and_coverage(pytester):
 def test_xdist_from_a_cold_cache(pytester, monkeypatch):
     monkeypatch.setenv("ZXEMU_CACHE", str(pytester.path / "cold"))
     assert check_spread_over_workers(pytester).stderr.str().count("compiling") == 1
+
+
+def test_the_command_line_plugs_addons_into_fixtures_and_scenarios(pytester, run_pytest):
+    pytester.makepyfile(
+        """
+        import pytest
+
+        @pytest.mark.zx_models(addons=["ay"])
+        def test_both(zx):
+            assert zx.addons == ("ay", "mouse")
+        """
+    )
+    steps = 'steps = [{ execute = "PRINT 1000+IN 64479" }, { expect = "1000" }]'
+    (pytester.path / "mouse.zx.toml").write_text(steps)
+    run_pytest().assert_outcomes(failed=2)
+    run_pytest("--zx-addon", "mouse").assert_outcomes(passed=2)

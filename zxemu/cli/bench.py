@@ -37,8 +37,11 @@ def command(
     if file and only:
         raise click.UsageError("Give FILE or --only, not both.")
     workloads = [workload for workload in WORKLOADS if not only or workload.name in only]
-    if file or options["model"]:
-        zx, title = open_machine(file, **options), Path(file or options["model"]).name
+    if only and options["addons"]:
+        raise click.UsageError("Give --addon or --only, not both: those workloads are fixed.")
+    if file or options["model"] or options["addons"]:
+        zx = open_machine(file, **options)
+        title = Path(file or options["model"] or zx.model).name
         workloads = [
             Workload("file", title, zx.fork, frames, None),
             Workload(

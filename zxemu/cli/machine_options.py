@@ -18,7 +18,9 @@ _Command = TypeVar("_Command", bound=Callable[..., Any])
 # Each is named as the argument of `zxemu.open` that it sets.
 _OPTIONS = (
     click.option("--model", "-m", metavar="M", help=f"One of {', '.join(MODELS)}."),
-    click.option("--addon", "addons", multiple=True, metavar="NAME", help="Plug this in too."),
+    click.option(
+        "--addon", "addons", multiple=True, metavar="NAME", help="Plug in an add-on. Repeatable."
+    ),
     click.option("--ram", type=int, metavar="K", help="ZX80 and ZX81 RAM: 1, 2, 4, 8 or 16."),
     click.option("--rom", metavar="F", help="A ROM image to use, or a folder to look in first."),
     click.option("--fast-load/--no-fast-load", default=True, help="Skip the tape's real pulses."),

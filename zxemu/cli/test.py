@@ -36,6 +36,9 @@ _COLOURS = {"passed": "green", "failure": "red", "error": "red", "skipped": "yel
 @click.command("test")
 @click.argument("paths", nargs=-1, type=_PATH)
 @click.option("--model", "-m", multiple=True, metavar="M", help="Run on these models, or 'all'.")
+@click.option(
+    "--addon", "addons", multiple=True, metavar="NAME", help="Plug in an add-on. Repeatable."
+)
 @click.option("--junit", type=_PATH, metavar="F", help="Write the results as JUnit XML.")
 @click.option("--lcov", type=_PATH, metavar="F", help="Write the coverage of BASIC listings.")
 @click.option("--update", is_flag=True, help="Store the pictures instead of comparing them.")
@@ -50,6 +53,7 @@ _COLOURS = {"passed": "green", "failure": "red", "error": "red", "skipped": "yel
 def command(
     paths: tuple[Path, ...],
     model: tuple[str, ...],
+    addons: tuple[str, ...],
     junit: Path | None,
     lcov: Path | None,
     update: bool,
@@ -68,7 +72,7 @@ def command(
       ]
     """
     coverage = Coverage() if lcov else None
-    runner = _Runner(model_names(model), update, artefacts, skip_missing_roms, coverage)
+    runner = _Runner(model_names(model), addons, update, artefacts, skip_missing_roms, coverage)
     files = _scenario_files(paths or (Path(),))
     reports = {option: file for option, file in (("--junit", junit), ("--lcov", lcov)) if file}
     _check_reports(reports, files)
@@ -135,6 +139,7 @@ def _scenarios_under(path: Path) -> Iterator[Path]:
 @dataclass(frozen=True)
 class _Runner:
     models: list[str]
+    addons: tuple[str, ...]
     update: bool
     artefacts: Path
     skip_missing_roms: bool
@@ -157,7 +162,7 @@ class _Runner:
         name = file_name(f"{file}-{model}" if model else file)
         outcome, details, exit_code = "passed", "", 0
         try:
-            zx = start_machine(scenario, model)
+            zx = start_machine(scenario, model, self.addons)
             finish_coverage = self.coverage.follow(zx) if self.coverage else lambda: None
             try:
                 with protecting(_sources(scenario)):

@@ -1,7 +1,7 @@
 """Machines at their prompt. Each kind boots once in a process, and is then forked."""
 
 import inspect
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -36,6 +36,15 @@ def _boot(model: str, **options: Any) -> "Machine":
     boot(board_of(zx))
     zx.run(frames=2)  # so that the last whole frame shows the prompt
     return zx
+
+
+def with_addons(options: Mapping[str, Any], addons: Sequence[str]) -> dict[str, Any]:
+    """A test's own options, with the command line's add-ons plugged in as well."""
+    if not addons:
+        return dict(options)
+    from zxemu.arguments import names  # it imports numpy, which an unused plugin must not
+
+    return {**options, "addons": (*names(options.get("addons", ()), "addons"), *addons)}
 
 
 def model_names(names: Iterable[str]) -> list[str]:

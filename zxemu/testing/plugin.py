@@ -11,7 +11,7 @@ import pytest
 from zxemu.errors import MissingRom, UsageError, ZxError
 from zxemu.files import FilePath
 from zxemu.testing.artefacts import DEFAULT_FOLDER, SCENARIO_SUFFIX, failure_report, file_name
-from zxemu.testing.booting import DEFAULT_MODEL, booted, model_names, models_to_run
+from zxemu.testing.booting import DEFAULT_MODEL, booted, model_names, models_to_run, with_addons
 from zxemu.testing.pictures import check_picture
 from zxemu.testing.session import (
     CHOSEN_MODELS,
@@ -36,6 +36,13 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         default=[],
         metavar="M",
         help="Run tests on this model. Repeat it, or give a list with commas, or 'all'.",
+    )
+    group.addoption(
+        "--zx-addon",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="Plug in an add-on. Repeatable.",
     )
     group.addoption(
         "--zx-update", action="store_true", help="Store the pictures instead of comparing them."
@@ -106,7 +113,8 @@ def zx(request: pytest.FixtureRequest, zx_model: str) -> "Machine":
     """A machine of its own for this test, at the ROM's prompt."""
     marker = request.node.get_closest_marker("zx_models")
     compile_in_view(request.config, zx_model)
-    machine = booted(zx_model, **(marker.kwargs if marker else {}))
+    options = with_addons(marker.kwargs if marker else {}, request.config.getoption("--zx-addon"))
+    machine = booted(zx_model, **options)
     cover(request.node, machine)
     return machine
 

@@ -4,7 +4,7 @@ import math
 import os
 import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import zxemu
 from zxemu.errors import BasicError, FormatError, MissingRom, Timeout, ZxError, ZxWarning
 from zxemu.testing.artefacts import make_folder
-from zxemu.testing.booting import DEFAULT_MODEL, booted
+from zxemu.testing.booting import DEFAULT_MODEL, booted, with_addons
 from zxemu.testing.pictures import check_picture
 from zxemu.testing.scenario_file import Scenario, as_list
 
@@ -38,9 +38,9 @@ class Pictures:
     name: str
 
 
-def start_machine(scenario: Scenario, model: str | None) -> "Machine":
+def start_machine(scenario: Scenario, model: str | None, addons: Sequence[str] = ()) -> "Machine":
     """With no model, the first file that the scenario loads chooses one."""
-    options = dict(scenario.options)
+    options = with_addons(scenario.options, addons)
     if "rom" in options:
         options["rom"] = beside(scenario, options["rom"])
     load = next((step for step in scenario.steps if step.action == "load"), None)

@@ -38,7 +38,7 @@ class ScenarioItem(pytest.Item):
     def runtest(self) -> None:
         if self._model:  # otherwise it is not known yet which core is needed
             compile_in_view(self.config, self._model)
-        zx = start_machine(self._scenario, self._model)
+        zx = start_machine(self._scenario, self._model, self.config.getoption("--zx-addon"))
         cover(self, zx)
         update, folder = self.config.getoption("--zx-update"), artefact_folder(self.config)
         follow(self._scenario, zx, Pictures(update, folder, file_name(self.nodeid)))
