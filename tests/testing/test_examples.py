@@ -14,7 +14,8 @@ def test_the_examples_pass(pytester, run_pytest):
         for name in ("ascii-ascent", "zx-letterpress")
         if not (MEDIA / "tenliners" / f"{name}.tap").exists()
     ]
-    result = run_pytest("-o", "zx_missing_rom=skip", "--zx-lcov=lcov.info", *absent)
+    result = run_pytest("-o", "zx_missing_rom=skip", "--zx-lcov=lcov.info", "-v", *absent)
     assert result.ret == 0
     assert result.parseoutcomes()["passed"] >= 7
+    result.stdout.fnmatch_lines(["test_clock.py::* PASSED*"] * 3)
     result.stdout.fnmatch_lines(["guess.bas: 6 of 6 BASIC lines ran."])
