@@ -127,3 +127,20 @@ def test_with_no_display_it_points_to_headless():
     result = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert (result.returncode, result.stdout) == (2, "")
     assert "no display" in result.stderr and "--headless" in result.stderr
+
+
+def test_a_captured_pointer_works_the_kempston_mouse(launch, tmp_path):
+    listing = tmp_path / "mouse.bas"
+    listing.write_text(
+        '10 PRINT AT 0,0;"x";IN 64479;" y";IN 65503;" b";IN 64223;"    ": GO TO 10\n'
+    )
+    window = launch(listing, "--addon", "mouse")
+    window.wait_for_text("x0 y0 b255")
+    window.xdotool("mousemove", "--window", window.id, 300, 300, "sleep", 0.3, "click", 1)
+    window.wait_until_still()
+    window.xdotool("mousemove_relative", "--", 40, -20, "mousedown", 1)
+    window.wait_for_text("x20 y10 b253")
+    window.xdotool("key", "shift+F2")
+    window.wait_for_text("x20 y10 b255")
+    window.xdotool("mouseup", 1, "mousemove", 1020, 760)
+    assert window.xdotool("getmouselocation").startswith("x:1020 y:760")

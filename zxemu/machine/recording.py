@@ -65,6 +65,7 @@ class _Still:
     start_cs: int
     shape: tuple[int, ...]
     packed: bytes
+    palette: bytes
 
     def pixels(self, height: int, width: int) -> NDArray[np.uint8]:
         image = np.frombuffer(zlib.decompress(self.packed), np.uint8).reshape(self.shape)
@@ -78,11 +79,10 @@ class _GifRecorder(Recorder):
 
     def __init__(self, file: FilePath, machine: Machine) -> None:
         super().__init__(file)
-        self._palette = machine.palette.tobytes()
         self._clock_hz = machine.clock_hz
         self._tstates = 0
         self._stills: list[_Still] = []
-        self._shown = b""
+        self._shown = (b"", b"")
 
     @property
     def _now_cs(self) -> int:
@@ -91,10 +91,10 @@ class _GifRecorder(Recorder):
     def add(self, frame: Frame) -> None:
         shown_cs = self._now_cs - self._stills[-1].start_cs if self._stills else _LONGEST_DELAY_CS
         if shown_cs >= _SHORTEST_DELAY_CS:
-            pixels = frame.image.tobytes()
-            if pixels != self._shown or shown_cs > _LONGEST_DELAY_CS // 2:
-                self._shown = pixels
-                still = _Still(self._now_cs, frame.image.shape, zlib.compress(pixels, 1))
+            pixels, palette = frame.image.tobytes(), frame.palette.tobytes()
+            if (pixels, palette) != self._shown or shown_cs > _LONGEST_DELAY_CS // 2:
+                self._shown = (pixels, palette)
+                still = _Still(self._now_cs, frame.image.shape, zlib.compress(pixels, 1), palette)
                 self._stills.append(still)
         self._tstates += frame.tstates
 
@@ -106,17 +106,28 @@ class _GifRecorder(Recorder):
             raise ZxError(f"{self.file}: was not written, because no frame was run.")
         height, width = max(still.shape for still in self._stills)
         canvas = Image.new("P", (width, height))
-        canvas.putpalette(self._palette)
+        first_palette = self._stills[0].palette
+        canvas.putpalette(first_palette)
         parts, _ = GifImagePlugin.getheader(canvas, info={"loop": 0, "optimize": False})
         ends_cs = [still.start_cs for still in self._stills[1:]] + [self._now_cs]
-        before = np.full((height, width), 0xFF, np.uint8)
+        before, palette_before = np.zeros((height, width), np.uint8), b""
         for still, end_cs in zip(self._stills, ends_cs, strict=True):
             pixels = still.pixels(height, width)
-            left, top, right, bottom = Image.fromarray(pixels ^ before).getbbox() or (0, 0, 1, 1)
+            box = (0, 0, width, height)  # new colours change pixels whose indices are the same
+            if still.palette == palette_before:
+                box = Image.fromarray(pixels ^ before).getbbox() or (0, 0, 1, 1)
+            left, top, right, bottom = box
             patch = Image.fromarray(pixels[top:bottom, left:right])
+            patch.putpalette(still.palette)
             delay_ms = 10 * max(end_cs - still.start_cs, _SHORTEST_DELAY_CS)
-            parts += GifImagePlugin.getdata(patch, (left, top), duration=delay_ms, disposal=1)
-            before = pixels
+            parts += GifImagePlugin.getdata(
+                patch,
+                (left, top),
+                duration=delay_ms,
+                disposal=1,
+                include_color_table=still.palette != first_palette,
+            )
+            before, palette_before = pixels, still.palette
         return b"".join([*parts, b";"])
 
 

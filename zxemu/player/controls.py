@@ -9,11 +9,12 @@ import pygame
 from zxemu.errors import ZxError
 from zxemu.player.input.hotkeys import Hotkey
 from zxemu.player.input.key_feeder import KeyFeeder
+from zxemu.player.input.mouse import RELEASE_KEY, Mouse
 from zxemu.player.menus import lists as menus
 from zxemu.player.menus.help_page import HelpPage
-from zxemu.player.menus.overlay import Overlay
 from zxemu.player.menus.printer_page import PrinterPage
 from zxemu.player.messages import Messages
+from zxemu.player.output.overlay import Overlay
 from zxemu.player.output.picture import save_picture
 from zxemu.player.session.session import Session
 from zxemu.player.settings import Settings, label_of, save_setting, settings_file
@@ -24,12 +25,18 @@ TURBO = Hotkey("PageDown", "Hold for turbo", None)
 
 class Controls:
     def __init__(
-        self, session: Session, feeder: KeyFeeder, settings: Settings, messages: Messages
+        self,
+        session: Session,
+        feeder: KeyFeeder,
+        mouse: Mouse,
+        settings: Settings,
+        messages: Messages,
     ) -> None:
         self.is_paused = False
         self.held: set[Hotkey] = set()
         self._session = session
         self._feeder = feeder
+        self._mouse = mouse
         self._settings = settings
         self._messages = messages
         self._overlay: Overlay | None = None
@@ -55,6 +62,7 @@ class Controls:
             TURBO,
             Hotkey("Shift+Insert", "Paste (or Ctrl+V)", self._paste),
             Hotkey("Shift+F1", "Keys by position", step("keyboard")),
+            Hotkey(RELEASE_KEY, "Release the mouse", self._mouse.release),
             Hotkey("Shift+F4", "Arrows as joystick", step("arrows_as_joystick")),
             Hotkey("Shift+F5", "NMI", self._nmi),
             Hotkey("Shift+F8", "Mute", step("muted")),
@@ -157,7 +165,7 @@ class Controls:
 
     def _screenshot(self) -> None:
         game = self._session.game
-        write = partial(save_picture, image=game.image, palette=game.machine.palette)
+        write = partial(save_picture, image=game.image, palette=game.palette)
         self._session.save_new("Screenshot", ".png", write)
 
     def _paste(self) -> None:

@@ -15,6 +15,7 @@ from zxemu.player.controls import REWIND, TURBO, Controls
 from zxemu.player.input.gamepads import Gamepads
 from zxemu.player.input.joysticks import Joysticks
 from zxemu.player.input.keyboard import Keyboard, with_text
+from zxemu.player.input.mouse import Mouse, has_mouse
 from zxemu.player.messages import Messages
 from zxemu.player.output.canvas import forget_fonts
 from zxemu.player.output.pacing import Pacer
@@ -37,7 +38,8 @@ class Player:
         self.messages = messages
         self.window = Window(settings, session.game.image)
         self.keyboard = Keyboard(session, settings, messages)
-        self.controls = Controls(session, self.keyboard.feeder, settings, messages)
+        self.mouse = Mouse(messages)
+        self.controls = Controls(session, self.keyboard.feeder, self.mouse, settings, messages)
         self.sound = Sound(settings.sound_buffer_ms / 1000, session.machine.sample_rate, messages)
         self.frames_run = 0
         self.seconds_run = 0.0
@@ -82,11 +84,15 @@ class Player:
                 self.sound.handle(event)
                 self._gamepads.handle(event)
                 self.keyboard.watch(event)
+                if self._takes_mouse:
+                    self.mouse.handle(event, self.window.picture_scale(self.session.game.image))
                 if not self.controls.handle(event) and not self._is_held:
                     self.keyboard.handle(event)
         with self.messages.catching_trouble():
             if self.session.finish_opening():
                 self.controls.is_paused = False
+        if not self._takes_mouse:
+            self.mouse.release()
 
     def _take_events(self) -> list[pygame.Event]:
         try:
@@ -107,6 +113,10 @@ class Player:
     @property
     def _is_held(self) -> bool:
         return self.controls.holds_machine or bool(self.session.opening)
+
+    @property
+    def _takes_mouse(self) -> bool:
+        return has_mouse(self.session.machine) and not (self.controls.overlay or self._is_held)
 
     @property
     def _is_hurrying(self) -> bool:
@@ -137,6 +147,7 @@ class Player:
             self.keyboard.feeder.feed(self.session.machine)
         keys, pads = self.keyboard.take_directions(), self._gamepads.directions()
         self._joysticks.steer(self.session.game, keys, pads)
+        self.mouse.feed(self.session.machine)
         frame = self.session.run_frame()
         self.frames_run += 1
         self.seconds_run += frame.tstates / self.session.machine.clock_hz
@@ -151,7 +162,7 @@ class Player:
         self.window.set_caption(self.session.caption)
         self.window.draw(
             self.session.game.image,
-            machine.palette,
+            self.session.game.palette,
             self.controls.overlay,
             self.messages.current(),
             self._status(progress),

@@ -7,8 +7,8 @@ import pygame
 from zxemu.player.input.hotkeys import Hotkey
 from zxemu.player.input.key_feeder import SHIFT_KEYS, KeyFeeder
 from zxemu.player.menus import drawn_keyboard
-from zxemu.player.menus.overlay import Overlay
 from zxemu.player.output.canvas import ACCENT, FAINT, PAGE_HEIGHT, PANEL, Canvas
+from zxemu.player.output.overlay import Overlay
 from zxemu.player.session.session import Session
 
 _LIST_LEFT, _LIST_TOP = 424, 14

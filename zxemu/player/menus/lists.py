@@ -9,8 +9,9 @@ from pathlib import Path
 from zxemu.formats.recognising import format_named
 from zxemu.media import PROGRAMS
 from zxemu.models import MODELS
-from zxemu.player.menus.overlay import Menu, Overlay, Row
+from zxemu.player.menus.menu import Menu, Row
 from zxemu.player.messages import Messages
+from zxemu.player.output.overlay import Overlay
 from zxemu.player.session.session import Session
 from zxemu.player.settings import Settings, choices_of, label_of
 

@@ -2,8 +2,9 @@
 
 import pygame
 
-from zxemu.player.menus.overlay import Overlay, draw_panel
+from zxemu.player.menus.menu import draw_panel
 from zxemu.player.output.canvas import FAINT, PAGE_WIDTH, Canvas
+from zxemu.player.output.overlay import Overlay
 from zxemu.player.output.picture import indexed_surface
 from zxemu.player.session.session import Session
 

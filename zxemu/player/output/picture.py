@@ -30,14 +30,19 @@ def visible_area(image: Pixels, border: str) -> pygame.Rect:
     return paper.inflate(margins, margins).clip(0, 0, _FRAME_WIDTH, height)
 
 
+def picture_scale(room: pygame.Rect, image: Pixels, settings: Settings) -> float:
+    """How many of the window's pixels a standard pixel spans."""
+    area = visible_area(image, settings.border)
+    scale = min(room.width / area.width, room.height / area.height)
+    return int(scale) if settings.scaling == "whole" and scale >= 1 else scale
+
+
 def draw_picture(
     target: pygame.Surface, room: pygame.Rect, image: Pixels, palette: Pixels, settings: Settings
 ) -> None:
     """Draw the frame as large as it goes in the middle of `room`."""
     area = visible_area(image, settings.border)
-    scale = min(room.width / area.width, room.height / area.height)
-    if settings.scaling == "whole" and scale >= 1:
-        scale = int(scale)
+    scale = picture_scale(room, image, settings)
     place = pygame.Rect(0, 0, round(area.width * scale), round(area.height * scale))
     place.center = room.center
     indexed = indexed_surface(image, palette.tolist())

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pygame
 
-from zxemu.player.menus.overlay import Overlay
 from zxemu.player.messages import Message
 from zxemu.player.output.canvas import ACCENT, BACKDROP, PANEL, SELECTED, TROUBLE, Canvas, printable
 from zxemu.player.output.desktop import no_display
-from zxemu.player.output.picture import Pixels, draw_picture, visible_area
+from zxemu.player.output.overlay import Overlay
+from zxemu.player.output.picture import Pixels, draw_picture, picture_scale, visible_area
 from zxemu.player.settings import Settings
 
 _SMALLEST_SIZE = (256, 192)
@@ -37,6 +37,9 @@ class Window:
         if caption != self._caption:
             self._caption = caption
             self._window.title = f"{printable(caption)} - zxemu"
+
+    def picture_scale(self, image: Pixels) -> float:
+        return picture_scale(pygame.Rect((0, 0), self._window.size), image, self._settings)
 
     def invalidate(self) -> None:
         self._drawn = None

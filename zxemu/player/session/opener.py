@@ -4,9 +4,9 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 
+from zxemu.board.frame import Frame
 from zxemu.errors import ZxError
 from zxemu.machine.machine import Machine
-from zxemu.player.output.picture import Pixels
 
 
 class Opening:
@@ -28,6 +28,6 @@ class Opening:
             self.outcome.set_result(machine)
 
 
-def preview(machine: Machine) -> Pixels:
-    """The next frame's picture, from a copy. Making it has all that a frame needs compiled."""
-    return next(machine.fork().frames(1)).image
+def preview(machine: Machine) -> Frame:
+    """The next frame, from a copy. Making it has all that a frame needs compiled."""
+    return next(machine.fork().frames(1))

@@ -27,6 +27,7 @@ class Game:
     title: str
     own_joystick: str  # the interface that the machine came with
     image: Pixels
+    palette: Pixels  # of the frame that `image` is from
 
     def fork(self) -> "Game":
         return replace(self, machine=self.machine.fork())
@@ -52,9 +53,8 @@ class Session:
         self._messages = messages
         self._unwritten: list[SavedFile] = []
         self._rewound_to: Game | None = None
-        recorder = board_of(
-            machine
-        ).outside.saves.recorder  # a copy of the machine does not inherit it
+        # A copy of the machine does not inherit the recorder.
+        recorder = board_of(machine).outside.saves.recorder
         self._save_to = recorder.file if recorder else None
         self.start(machine, self.first_title)
 
@@ -75,7 +75,7 @@ class Session:
         frame = self._next_frame()
         self.history.now_seconds += frame.tstates / self.machine.clock_hz
         if frame.synced or not self._settings.steady_picture:
-            self.game.image = frame.image
+            self.game.image, self.game.palette = frame.image, frame.palette
         for recorder in self.recorders.values():
             recorder.add(frame)
         return frame
@@ -99,7 +99,8 @@ class Session:
 
     def start(self, machine: Machine, title: str) -> None:
         """Run another machine. Rewinding brings the old one back."""
-        self._take(Game(machine, title, machine.joystick_kind, preview(machine)))
+        frame = preview(machine)
+        self._take(Game(machine, title, machine.joystick_kind, frame.image, frame.palette))
 
     def open(self, file: str | Path) -> None:
         self._open(Path(file).stem, lambda: zxemu.open(file, **self._open_options))
@@ -128,7 +129,7 @@ class Session:
 
     def _take(self, game: Game) -> None:
         if self.recorders and game.machine.model != self.machine.model:
-            self.stop_recording()  # another model has another clock and palette
+            self.stop_recording()  # another model has another clock
         self.game = game
         game.machine.tape.on_save = self._keep_save
         with suppress(UsageError):  # a .tap cannot take what a ZX80 saves

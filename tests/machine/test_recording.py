@@ -1,4 +1,5 @@
 import wave
+from itertools import repeat
 from types import SimpleNamespace
 
 import numpy as np
@@ -9,7 +10,7 @@ from zxemu.errors import ZxError
 from zxemu.machine.recording import open_recorder
 
 PALETTE = np.arange(48, dtype=np.uint8).reshape(16, 3) * 5
-MACHINE = SimpleNamespace(palette=PALETTE, clock_hz=3_000_000, sample_rate=22050)
+MACHINE = SimpleNamespace(clock_hz=3_000_000, sample_rate=22050)
 TSTATES_50HZ, TSTATES_60HZ = 60_000, 50_000
 
 
@@ -17,11 +18,11 @@ def noise(seed, shape=(30, 40)):
     return np.random.default_rng(seed).integers(0, 16, shape, np.uint8)
 
 
-def record_gif(path, images, tstates=TSTATES_50HZ):
+def record_gif(path, images, tstates=TSTATES_50HZ, palettes=None):
     """What Pillow's reader makes of the recording: (RGB picture, milliseconds) pairs."""
     recorder = open_recorder(path / "x.GIF", MACHINE)
-    for image in images:
-        recorder.add(SimpleNamespace(image=image, tstates=tstates))
+    for image, palette in zip(images, palettes or repeat(PALETTE), strict=False):
+        recorder.add(SimpleNamespace(image=image, tstates=tstates, palette=palette))
     recorder.close()
     with Image.open(path / "x.GIF") as gif:
         return [
@@ -38,6 +39,21 @@ def test_a_gif_holds_each_picture_for_as_long_as_it_was_shown(tmp_path):
     assert [milliseconds for _, milliseconds in stills] == [60, 20, 40]
     for (shown, _), image in zip(stills, [first, second, third], strict=True):
         assert np.array_equal(shown, PALETTE[image])
+
+
+def test_a_gif_shows_each_frame_in_its_own_palette(tmp_path):
+    large, other = np.random.default_rng(0).integers(0, 256, (2, 256, 3), np.uint8)
+    last_colour = np.full((30, 40), 255, np.uint8)
+    spotted = last_colour.copy()
+    spotted[3:9, 4:7] = 200
+    images = [last_colour, last_colour, spotted, noise(1), noise(1)]
+    palettes = [large, other, other, PALETTE, large]
+    for order in (1, -1):
+        for count in (4, 5):
+            frames = images[:count][::order], palettes[:count][::order]
+            stills = record_gif(tmp_path, frames[0], palettes=frames[1])
+            for (shown, _), image, palette in zip(stills, *frames, strict=True):
+                assert np.array_equal(shown, palette[image])
 
 
 def test_a_60_hz_gif_keeps_time_without_delays_that_viewers_stretch(tmp_path):

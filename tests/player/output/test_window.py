@@ -1,0 +1,20 @@
+from dataclasses import replace
+
+import numpy as np
+from PIL import Image
+
+
+def test_the_window_and_its_screenshot_use_the_frames_own_palette(start, monkeypatch, tmp_path):
+    window = start()
+    session = window.player.session
+    frame = session.run_frame()
+    for colour in ((10, 20, 30), (200, 100, 50)):
+        palette = np.zeros((256, 3), np.uint8)
+        palette[255] = colour
+        coloured = replace(frame, image=np.full_like(frame.image, 255), palette=palette)
+        monkeypatch.setattr(session, "_next_frame", lambda coloured=coloured: coloured)
+        window.run(1)
+        assert tuple(window.pixels()[100, 100]) == colour
+    window.tap("F12")
+    with Image.open(next(tmp_path.rglob("*.png"))) as picture:
+        assert picture.convert("RGB").getpixel((0, 0)) == colour
