@@ -4,7 +4,7 @@ import difflib
 import re
 import warnings
 from collections import UserDict
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from zxemu.arguments import file_name, whole_number
 from zxemu.errors import FormatError, UsageError, ZxWarning
@@ -17,6 +17,20 @@ _DEFINITION = re.compile(r"(?:DEFC\s+)?(?P<name>[^\s:=]+)\s*(?::?\s*=|[:\s]\s*\.
 _NUMBER = re.compile(r"(?:0x|[$#&])([0-9a-f]+)|([0-9][0-9a-f]*)h|([0-9]{1,20})", re.I)
 _RAM_START = 0x4000
 _LONGEST_ROM_OFFSET = 0xFF  # a name for a small number is more often a constant than a label
+
+
+class BankedAddress(NamedTuple):
+    """With no bank, it means whatever is paged in there."""
+
+    address: int
+    bank: int | None = None
+
+    def __str__(self) -> str:
+        return f"{self.prefix}${self.address:04X}"
+
+    @property
+    def prefix(self) -> str:
+        return "" if self.bank is None else f"{self.bank}:"
 
 
 class UnknownSymbol(UsageError, KeyError):
@@ -65,6 +79,9 @@ class Symbols(UserDict[str, int]):
 
     def address(self, name_or_number: Address) -> int:
         return whole_number(self.value(name_or_number), "An address", 0xFFFF)
+
+    def banked(self, name_or_number: Address, bank: int | None = None) -> BankedAddress:
+        return BankedAddress(self.address(name_or_number), bank)
 
     def label(self, address: int) -> tuple[str, int] | None:
         """The nearest name at or below the address, and how far below it is."""

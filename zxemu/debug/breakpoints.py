@@ -18,16 +18,23 @@ class Space(Enum):
 
 @dataclass(frozen=True)
 class Target:
-    """The numbers n in a space for which `n & mask` is in `numbers`, and their `Mark` bits."""
+    """The numbers n in a space for which `n & mask` is in `numbers`, and their `Mark` bits.
+
+    In a bank, those are all the addresses at which its `locations` might be paged in.
+    """
 
     space: Space
     marks: int
     numbers: range
     mask: int = 0xFFFF
+    locations: range | None = None
 
-    def includes(self, space: Space, mark: int, number: int) -> bool:
+    def includes(self, space: Space, mark: int, number: int, location: int) -> bool:
         return (
-            space is self.space and bool(mark & self.marks) and number & self.mask in self.numbers
+            space is self.space
+            and bool(mark & self.marks)
+            and number & self.mask in self.numbers
+            and (self.locations is None or location in self.locations)
         )
 
 
@@ -36,13 +43,23 @@ class Break(ZxError):
 
     `kind` is "execute", "line", "read", "write", "in" or "out". `address` is the address, line
     or port, and `value` the byte that was moved. `pc` is where the instruction concerned starts.
+    `bank` is the RAM bank that `address` was in, if any.
     """
 
     exit_code = 1
 
-    def __init__(self, message: str, kind: str, address: int, value: int | None, pc: int) -> None:
+    def __init__(
+        self,
+        message: str,
+        kind: str,
+        address: int,
+        value: int | None,
+        pc: int,
+        bank: int | None = None,
+    ) -> None:
         super().__init__(message, kind, address, value, pc)
         self.kind, self.address, self.value, self.pc = kind, address, value, pc
+        self.bank = bank
 
     def __str__(self) -> str:
         return str(self.args[0])

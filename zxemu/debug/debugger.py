@@ -1,14 +1,18 @@
 """`zx.debug`: breakpoints, stepping, disassembly, traces and profiles."""
 
+import math
+
 from zxemu.arguments import one_of, port_decoding, whole_number
+from zxemu.board.board import Board
 from zxemu.core.probe.state import LINE_NUMBERS, Activity, Mark
+from zxemu.debug.banks import rest_of_bank, span_in_bank
 from zxemu.debug.breakpoints import Break, Breakpoint, Condition, Space, Target, Watch
 from zxemu.debug.disassembly import Instruction, instruction_at
 from zxemu.debug.monitor import Monitor
 from zxemu.debug.profile import Profile
 from zxemu.debug.trace import Trace
 from zxemu.errors import UsageError
-from zxemu.symbols import Address
+from zxemu.symbols import Address, BankedAddress
 
 _REPEATING = ("LDIR", "LDDR", "CPIR", "CPDR", "INIR", "INDR", "OTIR", "OTDR")
 
@@ -26,10 +30,13 @@ class Debugger:
         """All that are set, watchpoints and hooks included."""
         return tuple(self._monitor.breakpoints.values())
 
-    def break_at(self, address: Address, *, when: Condition | None = None) -> Breakpoint:
+    def break_at(
+        self, address: Address, *, bank: int | None = None, when: Condition | None = None
+    ) -> Breakpoint:
         """Stop before the instruction at this address, if `when(zx)` is true."""
-        at = self._monitor.symbols.address(address)
-        return self._add(f"breakpoint at {self._monitor.place(at)}", _execution_of(at), when)
+        at = self._monitor.symbols.banked(address, bank)
+        target = _bytes_at(self._board, at, 1, Mark.EXECUTE.value)
+        return self._add(f"breakpoint at {self._monitor.place(*at)}", target, when)
 
     def break_at_line(self, line: int, *, when: Condition | None = None) -> Breakpoint:
         """Stop before the first statement of a BASIC line."""
@@ -38,13 +45,20 @@ class Debugger:
         return self._add(f"breakpoint at BASIC line {line}", target, when)
 
     def watch(
-        self, address: Address, length: int = 1, *, on: str = "write", when: Condition | None = None
+        self,
+        address: Address,
+        length: int = 1,
+        *,
+        on: str = "write",
+        bank: int | None = None,
+        when: Condition | None = None,
     ) -> Breakpoint:
         """Stop after an instruction that does a "read", a "write" or an "access" of these bytes."""
-        first = self._monitor.symbols.address(address)
-        end = first + whole_number(length, "length", 0x10000 - first, 1)
-        span = self._monitor.place(first) + (f" to ${end - 1:04X}" if length > 1 else "")
-        target = Target(Space.MEMORY, _access_marks(on), range(first, end))
+        at = self._monitor.symbols.banked(address, bank)
+        length = whole_number(length, "length", 0x10000 - at.address, 1)
+        last = f" to ${at.address + length - 1:04X}" if length > 1 else ""
+        span = self._monitor.place(*at) + last
+        target = _bytes_at(self._board, at, length, _access_marks(on))
         return self._add(f"watchpoint on {on} of {span}", target, when)
 
     def watch_port(
@@ -121,22 +135,27 @@ class Debugger:
 
     # Looking
 
-    def disassemble(self, address: Address | None = None, count: int = 10) -> list[Instruction]:
-        """Instructions in memory, by default from PC."""
-        at = self._board.cpu.pc if address is None else self._monitor.symbols.address(address)
-        instructions = []
-        for _ in range(whole_number(count, "count", 0x10000)):
-            instructions.append(instruction_at(self._board, self._monitor.symbols, at))
-            at = (at + len(instructions[-1].code)) & 0xFFFF
+    def disassemble(
+        self, address: Address | None = None, count: int = 10, *, bank: int | None = None
+    ) -> list[Instruction]:
+        """Instructions in memory, by default from PC. In a bank, they stop at its end."""
+        board, symbols = self._board, self._monitor.symbols
+        at, bank = symbols.banked(board.cpu.pc if address is None else address, bank)
+        count = whole_number(count, "count", 0x10000)
+        end = math.inf if bank is None else at + len(rest_of_bank(board, at, bank))
+        instructions: list[Instruction] = []
+        while len(instructions) < count and at < end:
+            instructions.append(instruction_at(board, symbols, at & 0xFFFF, bank))
+            at += len(instructions[-1].code)
         return instructions
 
     def trace(self, limit: int = 100_000) -> Trace:
         """Start to record instructions, keeping the latest `limit`."""
         return Trace(self._monitor, whole_number(limit, "limit", smallest=1))
 
-    def profile(self) -> Profile:
+    def profile(self, *, bank: int | None = None) -> Profile:
         """Start to count the runs and T-states of each address and BASIC line."""
-        return Profile(self._monitor)
+        return Profile(self._monitor, bank)
 
     def _add(self, description: str, target: Target, when: Condition | None) -> Breakpoint:
         if when is not None:
@@ -144,20 +163,28 @@ class Debugger:
         return self._monitor.add(Watch(description, target, when))
 
 
-def add_hook(monitor: Monitor, address: Address, callback: Condition, replace: bool) -> Breakpoint:
+def add_hook(
+    monitor: Monitor, address: Address, callback: Condition, replace: bool, bank: int | None
+) -> Breakpoint:
     def call_and_return(machine: object) -> None:
         callback(machine)
         z = monitor.board.z
         z.pc, z.sp = monitor.board.read_word(z.sp), (z.sp + 2) & 0xFFFF
 
     _check_callable(callback)
-    at = monitor.symbols.address(address)
+    at = monitor.symbols.banked(address, bank)
+    target = _bytes_at(monitor.board, at, 1, Mark.EXECUTE.value)
     action = call_and_return if replace else callback
-    return monitor.add(Watch(f"hook at {monitor.place(at)}", _execution_of(at), action, True))
+    return monitor.add(Watch(f"hook at {monitor.place(*at)}", target, action, True))
 
 
-def _execution_of(address: int) -> Target:
-    return Target(Space.MEMORY, Mark.EXECUTE.value, range(address, address + 1))
+def _bytes_at(board: Board, at: BankedAddress, length: int, marks: int) -> Target:
+    if at.bank is None:
+        return Target(Space.MEMORY, marks, range(at.address, at.address + length))
+    locations = span_in_bank(board, at.address, at.bank, length)
+    mask = len(board.bank_locations(int(at.bank))) - 1
+    offset = at.address & mask
+    return Target(Space.MEMORY, marks, range(offset, offset + length), mask, locations)
 
 
 def _access_marks(on: str) -> int:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from zxemu.arguments import some_bytes, whole_number
 from zxemu.board.board import Board
+from zxemu.debug.banks import read_bytes
 from zxemu.errors import UsageError
-from zxemu.symbols import Symbols
+from zxemu.symbols import BankedAddress, Symbols
 
 LONGEST_INSTRUCTION_BYTES = 4
 
@@ -47,13 +48,18 @@ def disassemble(
     return instructions
 
 
-def instruction_at(board: Board, symbols: Symbols, address: int) -> Instruction:
-    code = board.read_bytes(address, LONGEST_INSTRUCTION_BYTES)
+def instruction_at(
+    board: Board, symbols: Symbols, address: int, bank: int | None = None
+) -> Instruction:
+    code = read_bytes(board, BankedAddress(address, bank), LONGEST_INSTRUCTION_BYTES)
     return decode(code, address, names_by_address(symbols))
 
 
-def labelled_instruction(board: Board, symbols: Symbols, address: int) -> str:
-    return f"{instruction_at(board, symbols, address)!s:40} {symbols.place(address)}".rstrip()
+def labelled_instruction(
+    board: Board, symbols: Symbols, address: int, bank: int | None = None
+) -> str:
+    text = f"{BankedAddress(address, bank).prefix}{instruction_at(board, symbols, address, bank)}"
+    return f"{text:40} {symbols.place(address)}".rstrip()
 
 
 def names_by_address(symbols: Mapping[str, int]) -> dict[int, str]:

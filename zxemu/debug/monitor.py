@@ -15,12 +15,13 @@ from zxemu.board.observers import CoreCall, Observer
 from zxemu.core.probe.state import NO_STACK, Event, Mark, Probe
 from zxemu.core.records import Array
 from zxemu.core.z80.state import BUS_LOG_CYCLES, NEVER, Cycle
+from zxemu.debug.banks import bank_holding
 from zxemu.debug.breakpoints import Break, Breakpoint, Space, Watch
 from zxemu.debug.history import History
 from zxemu.debug.host_port import HostPort
 from zxemu.firmware.known import firmware_of
 from zxemu.firmware.screen_text import timeout_error
-from zxemu.symbols import Symbols
+from zxemu.symbols import BankedAddress, Symbols
 
 _ACCESSES = {
     Cycle.READ.value: ("read", Space.MEMORY, Mark.READ, "read ${value:02X} from {address}"),
@@ -102,9 +103,9 @@ class Monitor(Observer):
         self._host_port = self._host_port or HostPort(self.board, stops_machine)
         return self._host_port
 
-    def place(self, address: int) -> str:
+    def place(self, address: int, bank: int | None = None) -> str:
         name = self.symbols.place(address)
-        return f"${address:04X}" + (f" ({name})" if name else "")
+        return str(BankedAddress(address, bank)) + (f" ({name})" if name else "")
 
     def move(
         self,
@@ -195,7 +196,8 @@ class Monitor(Observer):
             if target.mask == 0xFFFF:
                 array[first:end] |= target.marks
             else:
-                array[np.arange(len(array)) & target.mask == first] |= target.marks
+                masked = np.arange(len(array)) & target.mask
+                array[(first <= masked) & (masked < end)] |= target.marks
         if self._is_profiling:
             for landmark in firmware_of(self.board).program_ends:
                 probe.marks[landmark.address] |= Mark.EXECUTE.value
@@ -217,25 +219,35 @@ class Monitor(Observer):
             probe.step_limit = min(NEVER, limit + probe.step_count - count)
             probe.return_sp = return_sp
 
-    def _stopping(self, space: Space, mark: int, number: int, hooks_only: bool = False) -> bool:
-        answers = [
-            each.should_stop(self.machine)
+    def _stopping(
+        self, space: Space, mark: int, number: int, location: int = -1, hooks_only: bool = False
+    ) -> list[Watch]:
+        return [
+            each
             for each in list(self.breakpoints)
-            if each.target.includes(space, mark, number) and (each.is_hook or not hooks_only)
+            if each.target.includes(space, mark, number, location)
+            and (each.is_hook or not hooks_only)
+            and each.should_stop(self.machine)
         ]
-        return any(answers)
+
+    def _place_of_stop(self, watches: list[Watch], address: int, bank: int | None) -> str:
+        """The bank is named if one was asked for."""
+        return self.place(address, bank if any(each.target.locations for each in watches) else None)
 
     def _accessed(self) -> Iterator[Break]:
         z, pc = self.board.z, self.probe.address
         numbers = range(self.probe.first_bus_cycle, z.bus_cycle_count)
         cycles = (z.bus_cycles[number % BUS_LOG_CYCLES] for number in numbers)
-        for cycle_kind, address, value in [(c.kind, c.address, c.value) for c in cycles]:
+        for cycle_kind, address, location, value in [
+            (c.kind, c.address, c.location, c.value) for c in cycles
+        ]:
             if cycle_kind in _ACCESSES:
                 kind, space, mark, template = _ACCESSES[cycle_kind]
-                if self._stopping(space, mark, address):
-                    port = f"${address:04X}"
-                    deed = template.format(value=value, address=self.place(address), port=port)
-                    yield Break(f"{self.place(pc)} {deed}.", kind, address, value, pc)
+                if watches := self._stopping(space, mark, address, location):
+                    bank = bank_holding(self.board, location) if space is Space.MEMORY else None
+                    place = self._place_of_stop(watches, address, bank)
+                    deed = template.format(value=value, address=place, port=f"${address:04X}")
+                    yield Break(f"{self.place(pc)} {deed}.", kind, address, value, pc, bank)
 
     def _entered_line(self) -> Iterator[Break]:
         line, pc = self.probe.line, self.board.z.pc
@@ -248,8 +260,11 @@ class Monitor(Observer):
             probe.line = 0
         is_setting_out = (board.tstates, pc) == self._setting_out_from
         probe.served_at, probe.served_address = board.tstates, pc
+        location = int(board.read_locations(pc))
         try:
-            if self._stopping(Space.MEMORY, Mark.EXECUTE, pc, hooks_only=is_setting_out):
-                yield Break(f"Stopped at {self.place(pc)}.", "execute", pc, None, pc)
+            if watches := self._stopping(Space.MEMORY, Mark.EXECUTE, pc, location, is_setting_out):
+                bank = bank_holding(board, location)
+                place = self._place_of_stop(watches, pc, bank)
+                yield Break(f"Stopped at {place}.", "execute", pc, None, pc, bank)
         finally:
             probe.served_at, probe.served_address = board.tstates, pc  # a hook may have taken time

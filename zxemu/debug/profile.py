@@ -1,36 +1,33 @@
-"""Where the time went, and what never ran: by address, label and BASIC line."""
+"""Where the time went, and what never ran: by address, bank, label and BASIC line."""
 
+import copy
 from collections import defaultdict
-from typing import NamedTuple, Self
+from typing import Self
 
 from zxemu.arguments import file_name, one_of, whole_number
-from zxemu.core.records import Array
 from zxemu.debug import coverage
+from zxemu.debug.banks import checked_bank, read_bytes, span_in_bank
+from zxemu.debug.counts import NO_COST, Cost, Counts, total
 from zxemu.debug.disassembly import Instruction, disassemble, instruction_at, labelled_instruction
 from zxemu.debug.monitor import Monitor, Recording
 from zxemu.files import FilePath
 from zxemu.firmware.basic import program_lines
-from zxemu.symbols import Address
+from zxemu.symbols import Address, BankedAddress
 
 _LONGEST_LINE_SHOWN = 60
-
-
-class Cost(NamedTuple):
-    runs: int
-    tstates: int
 
 
 class Profile:
     """It counts until `stop`, or the end of a `with`, and can be read at any time."""
 
-    def __init__(self, monitor: Monitor) -> None:
+    def __init__(self, monitor: Monitor, bank: int | None = None) -> None:
         self._monitor, self._board = monitor, monitor.board
-        self._at_start = self._counters()
-        self._at_end: list[Array] | None = None
+        self._bank = None if bank is None else checked_bank(self._board, bank)
+        self._counts = Counts(self._board, monitor.probe)
         self._recording = monitor.start(Recording())
 
     def stop(self) -> None:
-        self._at_end = self._at_end or self._counters()
+        self._counts.stop()
         self._monitor.stop(self._recording)
 
     def __enter__(self) -> Self:
@@ -40,31 +37,47 @@ class Profile:
         self.stop()
 
     def __str__(self) -> str:
-        return self.table("line" if self.lines else "address")
+        return self.table("line" if self.lines and self._bank is None else "address")
 
     @property
     def addresses(self) -> dict[int, Cost]:
         """A HALT is given its wait, and a handler's first address the response to its interrupt."""
-        return _costs(*self._counted()[:2])
+        if self._bank is None:
+            return self._counts.by_address()
+        return self._counts.by_bank().get(self._bank, {})
+
+    @property
+    def banks(self) -> dict[int, Cost]:
+        """The RAM banks in which code ran."""
+        return {
+            bank: total(*costs.values())
+            for bank, costs in self._counts.by_bank().items()
+            if self._bank in (None, bank)
+        }
+
+    def in_bank(self, bank: int) -> Self:
+        """The same profile, of only the code in one bank. BASIC lines belong to no bank."""
+        view = copy.copy(self)
+        vars(view).update(_bank=checked_bank(self._board, bank))
+        return view
 
     @property
     def lines(self) -> dict[int, Cost]:
         """BASIC lines, with the time of the ROM, the interrupts and any USR code within them."""
-        return {line: cost for line, cost in _costs(*self._counted()[2:]).items() if line}
+        return {line: cost for line, cost in self._counts.by_line().items() if line}
 
     @property
     def labels(self) -> dict[str, Cost]:
         """The code from each symbol to the next. `runs` are those of the symbol's own address."""
-        totals: dict[str, Cost] = defaultdict(lambda: Cost(0, 0))
+        totals: dict[str, Cost] = defaultdict(lambda: NO_COST)
         for address, (runs, tstates) in self.addresses.items():
             name, offset = self._monitor.symbols.label(address) or ("(no label)", 1)
-            total = totals[name]
-            totals[name] = Cost(total.runs + (0 if offset else runs), total.tstates + tstates)
+            totals[name] = total(totals[name], Cost(0 if offset else runs, tstates))
         return dict(totals)
 
     @property
     def tstates(self) -> int:
-        return int(self._counted()[1].sum())
+        return total(*self.addresses.values()).tstates
 
     def table(self, by: str = "address", limit: int = 20) -> str:
         """The most costly of each "address", "label" or "line"."""
@@ -72,8 +85,8 @@ class Profile:
         limit = whole_number(limit, "limit")
         if by == "address":
             rows = [
-                (labelled_instruction(self._board, self._monitor.symbols, address), cost)
-                for address, cost in sorted(self.addresses.items(), key=_costliest)[:limit]
+                (labelled_instruction(self._board, self._monitor.symbols, *at), cost)
+                for at, cost in sorted(self._places().items(), key=_costliest)[:limit]
             ]
         elif by == "label":
             rows = sorted(self.labels.items(), key=_costliest)[:limit]
@@ -83,24 +96,25 @@ class Profile:
                 (f"{line:4} {texts.get(line, '').strip()[:_LONGEST_LINE_SHOWN]}", cost)
                 for line, cost in sorted(self.lines.items(), key=_costliest)[:limit]
             ]
-        total = self.tstates
+        whole = self._counts.by_address() if by == "line" else self.addresses
+        all_tstates = total(*whole.values()).tstates
         return "\n".join(
             [f"{'T-states':>12} {'share':>6} {'runs':>9}  {by}"]
             + [
-                f"{tstates:12,} {tstates / total:6.1%} {runs:9,}  {text.rstrip()}"
+                f"{tstates:12,} {tstates / all_tstates:6.1%} {runs:9,}  {text.rstrip()}"
                 for text, (runs, tstates) in rows
             ]
         )
 
-    def missed(self, start: Address, end: Address) -> list[Instruction]:
+    def missed(self, start: Address, end: Address, *, bank: int | None = None) -> list[Instruction]:
         """The instructions from `start` up to `end` that never ran. Data counts as code."""
-        return [instruction for instruction, cost in self._code(start, end) if not cost.runs]
+        return [instruction for instruction, cost in self._code(start, end, bank) if not cost.runs]
 
-    def listing(self, start: Address, end: Address) -> str:
+    def listing(self, start: Address, end: Address, *, bank: int | None = None) -> str:
         """The code from `start` up to `end`, with the runs and T-states of each instruction."""
         return "\n".join(
             f"{f'{runs:,}' if runs else '#####':>9} {tstates:12,}  {instruction}"
-            for instruction, (runs, tstates) in self._code(start, end)
+            for instruction, (runs, tstates) in self._code(start, end, bank)
         )
 
     def lcov(self, source: FilePath) -> str:
@@ -108,33 +122,48 @@ class Profile:
         rows = coverage.rows_run(file_name(source), self._board.model.dialect, self.lines)
         return coverage.lcov(source, rows)
 
-    def _code(self, start: Address, end: Address) -> list[tuple[Instruction, Cost]]:
+    def _places(self) -> dict[BankedAddress, Cost]:
+        """A bank is named where the address alone would not tell which code is meant."""
+        whole, places = self._counts.by_address(), {}
+        outside_banks = dict(whole)
+        for bank, costs in self._counts.by_bank().items():
+            for address, cost in costs.items():
+                runs, tstates = outside_banks[address]
+                outside_banks[address] = Cost(runs - cost.runs, tstates - cost.tstates)
+                is_plain = cost == whole[address] and self._board.bank_at(address) == bank
+                if self._bank in (None, bank):
+                    places[BankedAddress(address, None if is_plain else bank)] = cost
+        if self._bank is None:
+            places |= {BankedAddress(at): cost for at, cost in outside_banks.items() if any(cost)}
+        return dict(sorted(places.items(), key=lambda item: item[0].address))
+
+    def _costs_in_span(self, first: int, end: int, bank: int) -> dict[int, Cost]:
+        """By the addresses from `first`, wherever the bank was paged when its code ran."""
+        span = span_in_bank(self._board, first, bank, end - first)
+        bank_bytes = len(self._board.bank(int(bank)))
+        costs: dict[int, Cost] = {}
+        for address, cost in self.in_bank(bank).addresses.items():
+            if (offset := (address - first) % bank_bytes) < len(span):
+                costs[first + offset] = total(costs.get(first + offset, NO_COST), cost)
+        return costs
+
+    def _code(
+        self, start: Address, end: Address, bank: int | None
+    ) -> list[tuple[Instruction, Cost]]:
         """What ran is known to be an instruction, so decoding starts afresh there."""
-        board, symbols, costs = self._board, self._monitor.symbols, self.addresses
-        first = symbols.address(start)
+        board, symbols = self._board, self._monitor.symbols
+        first, bank = symbols.banked(start, self._bank if bank is None else bank)
         end = whole_number(symbols.value(end), "The end", 0x10000, first)
+        costs = self.addresses if bank is None else self._costs_in_span(first, end, bank)
+        code = read_bytes(board, BankedAddress(first, bank), end - first)
         starts = sorted({first, *(at for at in costs if first <= at < end and costs[at].runs)})
         found = []
         for address, stop in zip(starts, [*starts[1:], end], strict=True):
             if address in costs and address < stop:
-                found.append(instruction_at(board, symbols, address))
+                found.append(instruction_at(board, symbols, address, bank))
                 address += len(found[-1].code)
-            found += disassemble(board.memory[address:stop], address, symbols)
-        return [(each, costs.get(each.address, Cost(0, 0))) for each in found]
-
-    def _counters(self) -> list[Array]:
-        probe = self._monitor.probe
-        arrays = probe.visits, probe.tstates, probe.line_visits, probe.line_tstates
-        return [array.copy() for array in arrays]
-
-    def _counted(self) -> list[Array]:
-        at_end = self._at_end or self._counters()
-        return [end - start for start, end in zip(self._at_start, at_end, strict=True)]
-
-
-def _costs(runs: Array, tstates: Array) -> dict[int, Cost]:
-    (used,) = (runs | tstates).nonzero()
-    return {at: Cost(int(runs[at]), int(tstates[at])) for at in used.tolist()}
+            found += disassemble(code[address - first : stop - first], address, symbols)
+        return [(each, costs.get(each.address, NO_COST)) for each in found]
 
 
 def _costliest(item: tuple[object, Cost]) -> int:

@@ -7,7 +7,7 @@ from zxemu.board.registers import is_register
 from zxemu.debug.breakpoints import Condition
 from zxemu.errors import UsageError
 from zxemu.machine.machine import Machine
-from zxemu.symbols import parse_number
+from zxemu.symbols import BankedAddress, parse_number
 
 _COMPARISONS = {
     "==": operator.eq, "!=": operator.ne, "<>": operator.ne, "<=": operator.le, ">=": operator.ge,
@@ -34,6 +34,12 @@ def number(zx: Machine, text: str) -> int:
     for sign, term in zip(rest[::2], rest[1::2], strict=True):
         total += _term(zx, term) * (1 if sign == "+" else -1)
     return total
+
+
+def address(zx: Machine, text: str) -> BankedAddress:
+    """A sum, perhaps after a bank's number and a colon."""
+    bank, colon, rest = text.rpartition(":")
+    return zx.symbols.banked(number(zx, rest), number(zx, bank) if colon else None)
 
 
 def seconds(text: str) -> float:

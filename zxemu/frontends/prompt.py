@@ -98,7 +98,8 @@ class Prompt(cmd.Cmd):
 
     def do_break(self, address: str, *, when: str) -> None:
         """break ADDRESS [if a == 13]: stop before that instruction"""
-        self._keep(self._debug.break_at(self._number(address), when=self._condition(when)), when)
+        at, bank = operands.address(self._zx, address)
+        self._keep(self._debug.break_at(at, bank=bank, when=self._condition(when)), when)
 
     def do_line(self, line: str, *, when: str) -> None:
         """line NUMBER [if n > 3]: stop before a BASIC line"""
@@ -109,8 +110,10 @@ class Prompt(cmd.Cmd):
         """watch ADDRESS [LENGTH] [read|write|access] [if ...]: stop after that is done"""
         if length in ("read", "write", "access"):
             length, on = "1", length
-        first, count = self._number(address), self._number(length)
-        self._keep(self._debug.watch(first, count, on=on, when=self._condition(when)), when)
+        (first, bank), count = operands.address(self._zx, address), self._number(length)
+        self._keep(
+            self._debug.watch(first, count, on=on, bank=bank, when=self._condition(when)), when
+        )
 
     def do_port(self, port: str, on: str = "access", *, when: str) -> None:
         """port PORT [read|write|access] [if ...]: stop after an IN or OUT"""
@@ -171,8 +174,8 @@ class Prompt(cmd.Cmd):
         print(*filter(None, [profile.table(by) if by else str(profile), stop]), sep="\n")
 
     def do_regs(self) -> None:
-        """regs: show the time and the registers"""
-        self.show_position(describing.moment(self._zx))
+        """regs: show the time, any paging, and the registers"""
+        self.show_position(f"{describing.moment(self._zx)}\n{describing.paging(self._zx)}".rstrip())
 
     def do_set(self, register: str, value: str) -> None:
         """set REGISTER VALUE: change a register"""
@@ -182,14 +185,17 @@ class Prompt(cmd.Cmd):
 
     def do_dis(self, address: str = "pc", count: str = "10") -> None:
         """dis [ADDRESS] [COUNT]: disassemble"""
-        for instruction in self._debug.disassemble(self._number(address), self._number(count)):
+        at, bank = operands.address(self._zx, address)
+        for instruction in self._debug.disassemble(at, self._number(count), bank=bank):
             name, offset = self._zx.symbols.label(instruction.address) or ("", 1)
             print(instruction if offset else f"{name}:\n{instruction}")
 
     def do_mem(self, address: str, length: str = "64") -> None:
         """mem ADDRESS [LENGTH]: show memory"""
-        first = self._zx.symbols.address(self._number(address))
-        data = self._zx.memory[first : first + max(0, self._number(length))]
+        first, bank = operands.address(self._zx, address)
+        memory = self._zx.memory if bank is None else self._zx.banks[bank]
+        start = first % len(memory)
+        data = memory[start : start + max(0, self._number(length))]
         for offset in range(0, len(data), _ROW_BYTES):
             row = data[offset : offset + _ROW_BYTES]
             text = "".join(chr(byte) if 0x20 <= byte < 0x7F else "." for byte in row)
@@ -197,11 +203,13 @@ class Prompt(cmd.Cmd):
 
     def do_poke(self, address: str, byte: str, *more: str) -> None:
         """poke ADDRESS BYTE...: change memory"""
-        first = self._zx.symbols.address(self._number(address))
+        first, bank = operands.address(self._zx, address)
         values = [whole_number(self._number(text), "A byte", 0xFF) for text in (byte, *more)]
-        if first + len(values) > 0x10000:
-            raise UsageError("That goes past the last address, $FFFF.")
-        self._zx.memory[first : first + len(values)] = values
+        memory = self._zx.memory if bank is None else self._zx.banks[bank]
+        start = first % len(memory)
+        if start + len(values) > len(memory):
+            raise UsageError(f"That goes past the last address, ${first | len(memory) - 1:04X}.")
+        memory[start : start + len(values)] = values
 
     def do_screen(self) -> None:
         """screen: show the screen as text"""
@@ -244,7 +252,8 @@ class Prompt(cmd.Cmd):
             print(f"{_usage(method):52} {str(method.__doc__).partition(': ')[2]}")
         print(
             "Numbers are decimal, or hexadecimal as $8000. An address may be a symbol, a register "
-            f"or a sum.\nShort forms: {', '.join(map(' for '.join, _SHORT_NAMES.items()))}."
+            "or a sum.\nAn address in one RAM bank is written as 3:$C000.\n"
+            f"Short forms: {', '.join(map(' for '.join, _SHORT_NAMES.items()))}."
         )
 
     def do_quit(self) -> None:

@@ -12,6 +12,7 @@ _PAIRS = ("af", "bc", "de", "hl", "ix", "iy", "sp", "pc")
 _SHADOW_PAIRS = ("af", "bc", "de", "hl")
 _FLAG_LETTERS = "SZ5H3PNC"
 _WIDTH = 100
+_UNPAGED_RAM_K = 48
 _SHORT = reprlib.Repr()
 _SHORT.maxlist, _SHORT.maxstring = 8, 40
 
@@ -31,6 +32,20 @@ def registers(zx: Machine) -> str:
     shadows = " ".join(f"{name.upper()}'={getattr(cpu, name + '_'):04X}" for name in _SHADOW_PAIRS)
     interrupts = f"IM {cpu.im} {'EI' if cpu.iff1 else 'DI'}{' halted' if cpu.halted else ''}"
     return f"{pairs}\n{shadows} I={cpu.i:02X} R={cpu.r:02X} F={flags} {interrupts}"
+
+
+def paging(zx: Machine) -> str:
+    """Empty on a model with no banks to page."""
+    board = board_of(zx)
+    if board.ram_k <= _UNPAGED_RAM_K:
+        return ""
+    state = zx.paging
+    banks = {address: board.bank_at(address) for address in range(0, 0x10000, 0x4000)}
+    parts = [
+        f"{address:04X}={f'ROM {state.rom}' if bank is None else f'bank {bank}'}"
+        for address, bank in banks.items()
+    ]
+    return "  ".join([*parts, f"screen=bank {state.screen}"]) + ("  locked" if state.locked else "")
 
 
 def next_instruction(zx: Machine) -> str:

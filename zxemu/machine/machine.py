@@ -165,12 +165,17 @@ class Machine:
         return Debugger(monitor_of(self))
 
     def hook(
-        self, address: Address, callback: Callable[["Machine"], object], *, replace: bool = False
+        self,
+        address: Address,
+        callback: Callable[["Machine"], object],
+        *,
+        replace: bool = False,
+        bank: int | None = None,
     ) -> "Breakpoint":
         """Call `callback(zx)` before each run of an instruction. With `replace`, then do a RET."""
         from zxemu.debug.debugger import add_hook
 
-        return add_hook(monitor_of(self), address, callback, replace)
+        return add_hook(monitor_of(self), address, callback, replace, bank)
 
     def on_port(
         self,

@@ -11,6 +11,11 @@ TRACE_STEPS = 0x1000
 TRAIL_STEPS = 16
 NO_STACK = -1
 
+# A window is a 16K page of the whole memory, as seen in one quarter of the CPU's addresses.
+WINDOW_BYTES = 0x4000
+WINDOWS_PER_PAGE = 4
+WINDOWS = 8 * WINDOWS_PER_PAGE  # every RAM bank is one of the first eight pages
+
 
 class Mark(IntEnum):
     """The bits of `Probe.marks` and `Probe.port_marks`."""
@@ -79,6 +84,7 @@ class Probe(Record):
     # The latest step
     activity: int
     address: int
+    location: int  # of `address`, in the machine's whole memory
     first_bus_cycle: int
 
     served_at: int  # the time and the address of the EXECUTE event that was last dealt with
@@ -94,6 +100,9 @@ class Probe(Record):
 
     visits: Array = array(np.int64, 0x10000)
     tstates: Array = array(np.int64, 0x10000)
+    is_window_used: Array = array(np.uint8, WINDOWS)
+    window_visits: Array = array(np.int64, WINDOWS * WINDOW_BYTES)
+    window_tstates: Array = array(np.int64, WINDOWS * WINDOW_BYTES)
 
     line_variable: int  # the address of PPC
     has_statements: int  # a line can be entered in its middle

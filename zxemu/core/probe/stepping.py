@@ -6,12 +6,15 @@ from zxemu.core.probe.state import (
     LINE_NUMBERS,
     NO_STACK,
     TRACE_STEPS,
+    WINDOW_BYTES,
+    WINDOWS,
+    WINDOWS_PER_PAGE,
     Activity,
     Event,
     Mark,
     Probe,
 )
-from zxemu.core.z80.bus import peek
+from zxemu.core.z80.bus import locate, peek
 from zxemu.core.z80.clock import now
 from zxemu.core.z80.state import BUS_LOG_CYCLES, Cpu, Cycle
 
@@ -50,10 +53,12 @@ def classify(z: Cpu, probe: Probe, pc: int, sp: int, iff1: int, halted: int) -> 
     has_masked = (iff1 != 0 and z.iff1 == 0) or z.nmi_refused_at == now(z)
     if has_masked and z.sp == (sp - 2) & 0xFFFF:
         probe.activity, probe.address = Activity.INTERRUPT.value, z.pc
+        probe.location = locate(z, z.pc & 0xFFFF)
         if not halted and probe.marks[pc & 0xFFFF] & Mark.EXECUTE.value:
             probe.postponed[pc & 0xFFFF] = sp + 1
     elif halted:
         probe.activity, probe.address = Activity.HALTED.value, (pc - 1) & 0xFFFF
+        probe.location = locate(z, probe.address)
     else:
         probe.activity, probe.address = Activity.INSTRUCTION.value, pc
         probe.visits[pc & 0xFFFF] += 1
@@ -65,6 +70,7 @@ def classify(z: Cpu, probe: Probe, pc: int, sp: int, iff1: int, halted: int) -> 
 def look_back(z: Cpu, probe: Probe, code: int, sp: int, start: int) -> None:
     """`code` is the four bytes that were at PC, and the other arguments are from then too."""
     probe.tstates[probe.address & 0xFFFF] += now(z) - start
+    _count_in_window(probe, now(z) - start)
     probe.line_tstates[probe.line & (LINE_NUMBERS - 1)] += now(z) - start
     if probe.activity == Activity.INSTRUCTION.value:
         _notice_line(z, probe, code)
@@ -74,6 +80,18 @@ def look_back(z: Cpu, probe: Probe, code: int, sp: int, start: int) -> None:
         delay_tstates = _notice_accesses(z, probe)
         if probe.is_tracing:
             _trace(z, probe, code, start, delay_tstates)
+
+
+@inline
+def _count_in_window(probe: Probe, tstates: int) -> None:
+    address = probe.address & 0xFFFF
+    window = probe.location // WINDOW_BYTES * WINDOWS_PER_PAGE + address // WINDOW_BYTES
+    if window < WINDOWS:
+        index = window * WINDOW_BYTES + address % WINDOW_BYTES
+        probe.is_window_used[window] = 1
+        probe.window_tstates[index] += tstates
+        if probe.activity == Activity.INSTRUCTION.value:
+            probe.window_visits[index] += 1
 
 
 @inline

@@ -10,6 +10,7 @@ from zxemu.core.computer import Computer
 from zxemu.core.probe.calls import follow_call
 from zxemu.core.probe.state import Mark, Probe
 from zxemu.core.probe.stepping import classify, look_ahead, look_back, word_at
+from zxemu.core.z80.bus import locate
 from zxemu.core.z80.clock import now
 from zxemu.core.z80.state import Stop
 
@@ -54,6 +55,7 @@ def _debug_step(z: Computer, probe: Probe) -> None:
         return
     pc, sp, iff1, halted, start = z.pc, z.sp, z.iff1, z.halted, now(z)
     code = word_at(z, pc) | word_at(z, pc + 2) << 16
+    probe.location = locate(z, pc & 0xFFFF)  # now, since the instruction may page itself out
     probe.first_bus_cycle = z.bus_cycle_count
     _advance(z, start + 1)
     classify(z, probe, pc, sp, iff1, halted)

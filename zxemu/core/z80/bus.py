@@ -10,6 +10,9 @@ from zxemu.core.z80.state import BUS_LOG_CYCLES, Cpu, Cycle
 
 
 class Bus(Protocol):
+    def locate(self, z: Cpu, address: int) -> int:
+        """Where in the machine's whole memory the byte at an address is, as it is paged now."""
+
     def peek(self, z: Cpu, address: int) -> int:
         """Look at memory, taking no time."""
 
@@ -38,7 +41,7 @@ class Bus(Protocol):
 _machine = cast(Bus, import_module(f"zxemu.core.systems.{target.family}.bus"))
 _WATCHED = target.watched
 
-peek = _machine.peek
+locate, peek = _machine.locate, _machine.peek
 
 
 @compiled
@@ -47,6 +50,7 @@ def _log(z: Cpu, kind: int, address: int, value: int, start: int, nominal_tstate
     z.bus_cycle_count += 1
     cycle.kind = kind
     cycle.address = address
+    cycle.location = locate(z, address & 0xFFFF)
     cycle.value = value
     cycle.start_tstate = start
     cycle.tstates = now(z) - start

@@ -32,6 +32,7 @@ class Cycle(IntEnum):
 class BusCycle(Record):
     kind: int
     address: int
+    location: int  # of the address, in the machine's whole memory
     value: int
     start_tstate: int  # since power-on
     tstates: int  # with contention

@@ -6,6 +6,11 @@ from zxemu.core.wiring import Phase, signal
 
 
 @inline
+def locate(z: BareCpu, address: int) -> int:
+    return address & 0xFFFF
+
+
+@inline
 def peek(z: BareCpu, address: int) -> int:
     return widen(z.memory[address & 0xFFFF])
 

@@ -2,7 +2,7 @@
 
 from zxemu.core.build.jit import inline, rarely, widen
 from zxemu.core.systems.spectrum.log import log_event
-from zxemu.core.systems.spectrum.memory import peek, slot_of
+from zxemu.core.systems.spectrum.memory import locate, peek, slot_of
 from zxemu.core.systems.spectrum.ports import port_in, port_out
 from zxemu.core.systems.spectrum.state import (
     CONTENDED,
@@ -15,7 +15,7 @@ from zxemu.core.systems.spectrum.state import (
 )
 from zxemu.core.systems.spectrum.ula import contend, contend_each_tstate, disturb_fetch
 
-__all__ = ["acknowledge", "fetch", "idle", "peek", "port_in", "port_out", "read", "write"]
+__all__ = ["acknowledge", "fetch", "idle", "locate", "peek", "port_in", "port_out", "read", "write"]
 
 
 @inline

@@ -10,5 +10,10 @@ def slot_of(address: int) -> int:
 
 
 @inline
+def locate(z: Spectrum, address: int) -> int:
+    return (widen(z.read_offsets[slot_of(address)]) + address) & (MEMORY_BYTES - 1)
+
+
+@inline
 def peek(z: Spectrum, address: int) -> int:
-    return widen(z.memory[(widen(z.read_offsets[slot_of(address)]) + address) & (MEMORY_BYTES - 1)])
+    return widen(z.memory[locate(z, address)])

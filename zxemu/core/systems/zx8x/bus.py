@@ -28,10 +28,13 @@ def _slot_of(address: int) -> int:
 
 
 @inline
+def locate(z: Zx8x, address: int) -> int:
+    return (widen(z.read_offsets[_slot_of(address)]) + address) & (MEMORY_BYTES - 1)
+
+
+@inline
 def peek(z: Zx8x, address: int) -> int:
-    return widen(
-        z.memory[(widen(z.read_offsets[_slot_of(address)]) + address) & (MEMORY_BYTES - 1)]
-    )
+    return widen(z.memory[locate(z, address)])
 
 
 @compiled

@@ -1,0 +1,80 @@
+"""The probe's counts between two moments. The probe itself only ever adds to them."""
+
+from typing import NamedTuple
+
+from zxemu.board.board import Board
+from zxemu.core.probe.state import WINDOW_BYTES, WINDOWS_PER_PAGE, Probe
+from zxemu.core.records import Array
+
+
+class Cost(NamedTuple):
+    runs: int
+    tstates: int
+
+
+NO_COST = Cost(0, 0)
+
+
+def total(*costs: Cost) -> Cost:
+    return Cost(sum(cost.runs for cost in costs), sum(cost.tstates for cost in costs))
+
+
+class _Counters(NamedTuple):
+    runs: Array
+    tstates: Array
+
+    def copy(self) -> "_Counters":
+        return _Counters(self.runs.copy(), self.tstates.copy())
+
+    def since(self, start: "_Counters | None", first: int = 0) -> dict[int, Cost]:
+        runs = self.runs - start.runs if start else self.runs
+        tstates = self.tstates - start.tstates if start else self.tstates
+        (used,) = (runs | tstates).nonzero()
+        return {first + at: Cost(int(runs[at]), int(tstates[at])) for at in used.tolist()}
+
+
+class _Reading:
+    """Only the windows in which code has run are copied, which keeps it cheap."""
+
+    def __init__(self, probe: Probe) -> None:
+        self.addresses = _Counters(probe.visits, probe.tstates).copy()
+        self.lines = _Counters(probe.line_visits, probe.line_tstates).copy()
+        runs = probe.window_visits.reshape(-1, WINDOW_BYTES)
+        tstates = probe.window_tstates.reshape(-1, WINDOW_BYTES)
+        self.windows = {
+            window: _Counters(runs[window], tstates[window]).copy()
+            for window in probe.is_window_used.nonzero()[0].tolist()
+        }
+
+
+class Counts:
+    """From now until `stop`."""
+
+    def __init__(self, board: Board, probe: Probe) -> None:
+        self._board, self._probe = board, probe
+        self._start = _Reading(probe)
+        self._end: _Reading | None = None
+
+    def stop(self) -> None:
+        self._end = self._latest()
+
+    def by_address(self) -> dict[int, Cost]:
+        return self._latest().addresses.since(self._start.addresses)
+
+    def by_line(self) -> dict[int, Cost]:
+        return self._latest().lines.since(self._start.lines)
+
+    def by_bank(self) -> dict[int, dict[int, Cost]]:
+        """And within each, by the address at which the code ran."""
+        board = self._board
+        banks = {board.bank_locations(n).start // WINDOW_BYTES: n for n in board.model.banks}
+        found: dict[int, dict[int, Cost]] = {}
+        for window, counters in self._latest().windows.items():
+            page, quarter = divmod(window, WINDOWS_PER_PAGE)
+            costs = counters.since(self._start.windows.get(window), quarter * WINDOW_BYTES)
+            if costs and page in banks:
+                found.setdefault(banks[page], {}).update(costs)
+        return found
+
+    def _latest(self) -> _Reading:
+        return self._end or _Reading(self._probe)
