@@ -9,7 +9,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from zxemu.core.build.jit import call_handler, inline, widen
+from zxemu.core.build.jit import call_handler, compiled, inline, widen
 from zxemu.core.records import Array, Derived, Record, array, records
 from zxemu.core.z80.clock import return_to_python
 from zxemu.core.z80.state import Cpu, Stop
@@ -51,6 +51,11 @@ class WiredCpu(Cpu):
 def signal(z: WiredCpu, phase: int, port: int, value: int) -> int:
     """Pass a value through the handlers that are wired to this phase and port."""
     number = widen(z.wiring.first[phase << 8 | port & 0xFF])
+    return value if number == NO_WIRE else _follow_wires(z, number, port, value)
+
+
+@compiled
+def _follow_wires(z: WiredCpu, number: int, port: int, value: int) -> int:
     while number != NO_WIRE:
         wire = z.wiring.wires[number & (MOST_WIRES - 1)]
         number = wire.next
