@@ -25,6 +25,7 @@ _OPTIONS = (
     click.option("--rom", metavar="F", help="A ROM image to use, or a folder to look in first."),
     click.option("--fast-load/--no-fast-load", default=True, help="Skip the tape's real pulses."),
     click.option("--autorun/--no-autorun", default=True, help="Let the program start."),
+    click.option("--usr0", is_flag=True, help="Load on a 128K from 48 BASIC, with paging on."),
     click.option("--joystick", metavar="KIND", help="kempston, sinclair, cursor or timex."),
     click.option("--late-timing", is_flag=True, help="A Spectrum whose ULA is 1 T late."),
     click.option("--issue2", is_flag=True, help="A Spectrum with the issue 2 keyboard port."),
@@ -41,11 +42,20 @@ def machine_options(command: _Command) -> _Command:
     return command
 
 
-def open_machine(file: str | None, model: str | None, autorun: bool, **options: Any) -> "Machine":
+def open_machine(
+    file: str | None,
+    model: str | None,
+    autorun: bool,
+    usr0: bool = False,
+    prefer_music: bool = False,
+    **options: Any,
+) -> "Machine":
     """The machine that the options ask for, with the file in it. Says what was chosen."""
     if file is None:
+        if usr0:
+            raise click.UsageError("--usr0 needs a FILE to load.")
         return zxemu.Machine(model or "48k", **options)
-    zx = zxemu.open(file, model, autorun=autorun, **options)
+    zx = zxemu.open(file, model, autorun=autorun, usr0=usr0, prefer_music=prefer_music, **options)
     for note in zx.load_notes:
         say(note)
     if model is None:

@@ -7,17 +7,18 @@ from dataclasses import replace
 
 from zxemu.basic.areas import AREAS
 from zxemu.board.board import Board
-from zxemu.errors import FormatError
+from zxemu.errors import FormatError, UsageError
 from zxemu.firmware.basic import Basic
 from zxemu.firmware.editors.editor import NO_ERROR
 from zxemu.firmware.keys import layout
 from zxemu.firmware.known import firmware_of
 from zxemu.firmware.landmarks import run_to_landmark
+from zxemu.firmware.roms.sinclair48 import SINCLAIR_48
 from zxemu.firmware.typist import Typist, run_frames_of
 from zxemu.formats.tape.blocks import DataBlock, Zx8xBlock
 from zxemu.formats.tape.contents import NO_AUTOSTART, Header, Kind, Tape, programs, rom_blocks
 from zxemu.formats.tape.zx8x import LAYOUTS
-from zxemu.models import MODELS
+from zxemu.models import MODELS, Model
 
 _STACK_BYTES = 16  # what LOAD itself needs at the top of a ZX80's or ZX81's RAM
 _ZX81_D_FILE, _ZX81_NXTLIN = 0x03, 0x20  # offsets in an image
@@ -80,8 +81,21 @@ def boot(board: Board) -> None:
     run_frames_of(board, Typist(board).wait_until_wanted())
 
 
-def enter_load(board: Board, tape: Tape, autorun: bool) -> None:
-    loading = firmware_of(board).loading
+def check_has_usr0(model: Model) -> None:
+    if model.dialect != "128k":
+        raise UsageError(
+            f"USR 0 mode is for the 128K Spectrums, not the {model.title}. Use the model 128k."
+        )
+
+
+def enter_usr0(board: Board) -> None:
+    """Restart in 48 BASIC. Unlike the menu's way there, this leaves the paging unlocked."""
+    Basic(board).enter("RANDOMIZE USR 0")
+    Basic(board).wait_for_prompt()
+
+
+def enter_load(board: Board, tape: Tape, autorun: bool, usr0: bool) -> None:
+    loading = (SINCLAIR_48 if usr0 else firmware_of(board)).loading
     if _starts_with_code(tape):
         rest = ': LOAD ""' if programs(tape) else ""
         Basic(board).enter(f'{loading.command_prefix}LOAD ""CODE{rest}')

@@ -20,7 +20,9 @@ _BLACK_ON_WHITE = b"\x38"
 _HI_COLOUR_MODE = 2
 
 
-def load(board: Board, opened: Opened, path: Path, autorun: bool) -> tuple[str, ...]:
+def load(
+    board: Board, opened: Opened, path: Path, autorun: bool, usr0: bool = False
+) -> tuple[str, ...]:
     """Whatever can fail does so before the machine is changed. Returns remarks for the user."""
     match content := opened.content:
         case Snapshot():
@@ -30,12 +32,12 @@ def load(board: Board, opened: Opened, path: Path, autorun: bool) -> tuple[str, 
                 return (*opened.notes, f"{opened.name} was saved with another ROM.")
         case Tape():
             tape = content if autorun else autoload.without_autostart(content)
-            _load_tape(board, tape, opened.name, path, autorun)
+            _load_tape(board, tape, opened.name, path, autorun, usr0)
         case Listing():
             from zxemu.launch.building import listing_to_tape
 
             tape = listing_to_tape(content, board.model, autorun=autorun, ram_k=board.ram_k)
-            _load_tape(board, tape, opened.name, path, autorun)
+            _load_tape(board, tape, opened.name, path, autorun, usr0)
         case Cartridge():
             _timex(board, f"{opened.name}: is a Timex cartridge").insert_cartridge(content)
             board.reset()
@@ -44,12 +46,16 @@ def load(board: Board, opened: Opened, path: Path, autorun: bool) -> tuple[str, 
     return opened.notes
 
 
-def _load_tape(board: Board, tape: Tape, name: str, path: Path, autorun: bool) -> None:
+def _load_tape(board: Board, tape: Tape, name: str, path: Path, autorun: bool, usr0: bool) -> None:
+    if usr0:
+        autoload.check_has_usr0(board.model)
     autoload.check_tape_suits(board, tape, name)
     board.device(Deck).insert(Tape(()), None)
     autoload.boot(board)
+    if usr0:
+        autoload.enter_usr0(board)
     board.device(Deck).insert(tape, path)
-    autoload.enter_load(board, tape, autorun)
+    autoload.enter_load(board, tape, autorun, usr0)
 
 
 def _timex(board: Board, problem: str) -> SpectrumBoard:

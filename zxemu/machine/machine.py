@@ -323,10 +323,10 @@ class Machine:
 
     # Files and copies
 
-    def load(self, file: FilePath, *, autorun: bool = True) -> None:
+    def load(self, file: FilePath, *, autorun: bool = True, usr0: bool = False) -> None:
         """Load as `zxemu.open` does. For a tape or a listing, the machine is reset first."""
         path = find_program(file_name(file))
-        self.load_notes = loading.load(self._board, read(path, self.model), path, autorun)
+        self.load_notes = loading.load(self._board, read(path, self.model), path, autorun, usr0)
 
     def save(self, file: FilePath, *, z80_version: int = 3) -> None:
         """Save a snapshot, or the BASIC program as a tape, by the file's extension."""

@@ -96,8 +96,8 @@ class _Actions:
 
             monitor_of(zx).open_host_port(stops_machine=False)  # whichever step it exits in
 
-    def load(self, name: str, autorun: bool = True) -> None:
-        self._zx.load(_program(self._scenario, name), autorun=autorun)
+    def load(self, name: str, autorun: bool = True, usr0: bool = False) -> None:
+        self._zx.load(_program(self._scenario, name), autorun=autorun, usr0=usr0)
 
     def type(self, text: str) -> None:
         self._zx.type(text)

@@ -70,6 +70,7 @@ _BYTES, _FRAMES = _one_or_list(_whole(0, 255)), _whole(0, 1_000_000)
 _MODIFIERS = {
     "address": _whole(0, 0xFFFF),
     "autorun": _FLAG,
+    "usr0": _FLAG,
     "border": _FLAG,
     "column": _whole(0, 63),
     "frames": _FRAMES,
@@ -80,7 +81,7 @@ _MODIFIERS = {
 }
 # Each action's value, and the modifiers that it takes. `address` is never optional.
 _ACTIONS = {
-    "load": (_TEXT, "autorun"),
+    "load": (_TEXT, "autorun usr0"),
     "type": (_TEXT, ""),
     "press": (_one_or_list(_KEY), "frames times"),
     "hold": (_one_or_list(_KEY, fewest=0), ""),
