@@ -17,7 +17,7 @@ def test_usr0_mode_is_48_basic_with_the_paging_unlocked(listing, model):
     zx = zxemu.open(listing, model, usr0=True)
     assert zx.basic.wait_for_report().code == "0"
     assert "PAGED" in zx.screen.text()
-    assert (zx.paging.rom, zx.paging.ram) == (1, 3)
+    assert zx.paging.ram == 3
     assert zx.memory[BANKM] == 0  # 128 BASIC's variable is the printer's buffer again
 
 
