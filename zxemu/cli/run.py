@@ -15,7 +15,9 @@ import click
 from zxemu.cli.headless import Script, keep_saves, run_headless
 from zxemu.cli.machine_options import input_files, machine_options, open_machine
 from zxemu.cli.outputs import Outputs
+from zxemu.cli.poking import Poker
 from zxemu.cli.process import ENDING_SIGNALS, only_noting
+from zxemu.formats.members import host_file
 from zxemu.terminal import harmless
 
 if TYPE_CHECKING:
@@ -32,6 +34,13 @@ _TIME = click.FloatRange(min=0)
 @click.option("--headless", is_flag=True, help="No window or sound device, at full speed.")
 @click.option(
     "--type", "typed", default="", metavar="TEXT", help=r"Type this first. \n is ENTER, \\ is \."
+)
+@click.option(
+    "--poke",
+    "poke_texts",
+    multiple=True,
+    metavar="POKE",
+    help="Once loaded, poke 35899,0 or FILE.pok:TRAINER. Repeatable.",
 )
 @click.option("--until", metavar="TEXT", help="Headless: run until this is on the screen.")
 @click.option(
@@ -52,6 +61,7 @@ def command(
     steady: bool | None,
     headless: bool,
     typed: str,
+    poke_texts: tuple[str, ...],
     until: str | None,
     timeout: float,
     seconds: float | None,
@@ -80,15 +90,17 @@ def command(
         _unescaped(_as_text(typed)), until and _as_text(until), timeout, seconds, frames
     )
     outputs = Outputs(text, screenshot, save, printer, record, save_to)
-    outputs.check(input_files(file, options["rom"]))
+    outputs.check([host_file(each) for each in input_files(file, options["rom"])])
+    poker = Poker(poke_texts)
     if not headless:
         from zxemu import player
 
         player.check_display()
 
     def start() -> "Machine":
-        zx = open_machine(file, **options)
+        zx = open_machine(file, prefer_music=not headless, **options)
         zx.tape.record_to(save_to)
+        poker.attach(zx, is_loaded=file is not None)
         return zx
 
     reload = _when_changed(file, start) if watch and file else None
@@ -120,6 +132,7 @@ def command(
                 raise KeyboardInterrupt
     finally:  # the screen after a timeout or an error report is the one most wanted
         outputs.write(zx)
+    poker.say_if_unused()
 
 
 def _as_text(argument: str) -> str:
@@ -148,7 +161,7 @@ def _when_changed(file: str, start: Callable[[], "Machine"]) -> Callable[[], "Ma
 
     def version() -> tuple[int, int] | None:
         with suppress(OSError):
-            status = os.stat(file)  # noqa: PTH116
+            status = os.stat(host_file(file))  # noqa: PTH116
             return status.st_mtime_ns, status.st_size
         return None
 

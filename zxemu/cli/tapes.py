@@ -16,4 +16,5 @@ def command() -> None:
         click.echo(
             f"{program.name:<16}{program.model:<8}{state:<10}{program.title}. {program.credit}."
         )
+        click.echo(f"{'':34}Keys: {program.keys}.")
     click.echo("\nRun one with `zxemu run NAME`. A download happens once, on first use.")

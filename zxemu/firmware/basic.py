@@ -13,7 +13,7 @@ from zxemu.basic.lister import list_line
 from zxemu.basic.reports import NOT_ERRORS
 from zxemu.basic.syntax import read_lines
 from zxemu.board.board import Board
-from zxemu.errors import BasicError
+from zxemu.errors import BasicError, Timeout
 from zxemu.firmware.editors.editor import Editor, Waiting
 from zxemu.firmware.known import firmware_of
 from zxemu.firmware.landmarks import run_to_landmark
@@ -21,7 +21,7 @@ from zxemu.firmware.screen_text import timeout_error
 from zxemu.firmware.typist import key_reader
 
 _NUMBERED = re.compile(r"\s*([0-9]*)(.*)", re.DOTALL)
-_PROMPT_SECONDS = 60
+_PROMPT_SECONDS, _GLANCE_SECONDS = 60, 0.1
 _PICTURE_FRAMES, _MOST_SETTLING_FRAMES = 3, 25
 
 
@@ -62,6 +62,14 @@ def run_to_prompt(board: Board, timeout: float) -> Report | None:
     """Take the report if one shows there. NEW gives none."""
     editor, state = _wait(board, timeout, "give its report")
     return _report(editor) if state is Waiting.REPORT else None
+
+
+def editor_at_prompt(board: Board) -> Editor | None:
+    """Run for a moment, to see whether an editor is waiting for a command."""
+    try:
+        return _wait(board, _GLANCE_SECONDS, "come to its prompt")[0]
+    except Timeout:
+        return None
 
 
 class Basic:

@@ -13,11 +13,13 @@ from zxemu.board.device import Device
 from zxemu.board.devices.deck import Deck
 from zxemu.board.sections import TIME, Field, Section
 from zxemu.core.computer import LOADING, NO_ADDRESS, SAVING
+from zxemu.firmware.named_files import is_ahead, tape_named
 from zxemu.formats.tape.blocks import DataBlock, Zx8xBlock
 from zxemu.formats.tape.header import checksum, with_flag_and_checksum
 from zxemu.formats.tape.zx8x import LAYOUTS, split_name
 
 _CARRY = 0x01
+_ANY_NAME = 0x8000  # in DE, where the ZX81's LOAD otherwise has the address of the name
 _RETRY_TSTATES = 350_000  # the ZX80 and ZX81 come to their traps in a loop
 _ZX8X_LEAD_COUNT = 0x12CB  # in DE, as SAVE starts its five seconds of silence
 
@@ -66,7 +68,8 @@ class TapeTraps(Device[Board]):
         self._load = self._routines.load
         self._save = self._routines.fast_save if is_fast else self._routines.save
         load, save = self.board.z.traps
-        load.pc, load.caller = self._load.pc if is_fast else NO_ADDRESS, self._load.caller
+        hears_load = is_fast or self._routines.image == "zx81"  # which may name another file
+        load.pc, load.caller = self._load.pc if hears_load else NO_ADDRESS, self._load.caller
         save.pc, save.caller = self._save.pc, self._save.caller
 
     def save(self) -> Section:
@@ -141,16 +144,26 @@ class TapeTraps(Device[Board]):
 
     def _load_zx8x(self, model: str) -> None:
         z = self.board.z
-        block = self._deck.take_rom_block(Zx8xBlock) if self._is_at(self._load) else None
+        is_loading = self._is_at(self._load)
+        if is_loading and model == "zx81" and not z.de & _ANY_NAME:
+            self._insert_named_file(split_name(self.board.read_bytes(z.de, 127))[0])
+        block = self._deck.take_rom_block(Zx8xBlock) if is_loading and self.is_fast else None
         if not block:
             z.load_trap_armed_at = z.t + _RETRY_TSTATES
             return
-        # The ZX81 has the address of the name in DE, with bit 15 set for any name.
-        takes_any = model == "zx80" or z.de & 0x8000 or not block.name
+        takes_any = model == "zx80" or z.de & _ANY_NAME or not block.name
         is_named = takes_any or self.board.read_bytes(z.de, len(block.name)) == block.name
         if block.model == model and is_named:
             self.board.write_bytes(LAYOUTS[model].origin, block.data)
             self._leave(self._load)
+
+    def _insert_named_file(self, name: bytes) -> None:
+        """Change tapes if the rest of this one would not answer to the name."""
+        deck = self._deck
+        if deck.file is None or is_ahead(name, deck.tape, deck.position):
+            return
+        if found := tape_named(name, deck.file):
+            deck.insert(*found)
 
     def _save_zx8x(self, model: Literal["zx80", "zx81"]) -> None:
         """SAVE writes memory from the system variables to the end of the variables."""

@@ -6,6 +6,8 @@ import re
 import struct
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import PurePath, PurePosixPath
 
 from zxemu.errors import FormatError
@@ -43,14 +45,56 @@ _MODEL_TAGS = {
 def unpack(data: bytes, name: str, model: str | None) -> tuple[bytes, str, list[str]]:
     """The program's bytes, its name, and remarks on how it was chosen."""
     spec = find_model(model) if model else None
+    if data.startswith(b"PK"):
+        return _unzip(data, spec)
+    with _unpacking(), gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
+        inner = re.sub(r"\.gz(ip)?$", "", PurePath(name).name, flags=re.I)
+        return _within_limit(stream.read(MAX_FILE_BYTES + 1)), inner, []
+
+
+def loadable_names(data: bytes, model: str | None) -> list[PurePath]:
+    """Of a zip file's members, best first."""
+    with _opened(data) as archive:
+        ranks = _ranked(archive, find_model(model) if model else None)
+    return [_name_of(member) for member, rank in ranks.items() if rank != ZipRank.DISK]
+
+
+def member_names(data: bytes) -> list[PurePath]:
+    with _opened(data) as archive:
+        return [_name_of(member) for member in _uncluttered(archive)]
+
+
+def member_data(data: bytes, name: PurePath) -> bytes:
+    """Case counts only between members that differ in nothing else."""
+    with _opened(data) as archive:
+        members = [member for member in archive.infolist() if not member.is_dir()]
+        alike = [m for m in members if str(_name_of(m)).casefold() == str(name).casefold()]
+        if not alike:
+            held = _some_of([member.filename for member in _uncluttered(archive)]) or "nothing"
+            raise fault(f"has no {one_line(name.as_posix())} in it. It holds {held}.")
+        return _read(archive, min(alike, key=lambda member: _name_of(member) != name))
+
+
+def _name_of(member: zipfile.ZipInfo) -> PurePath:
+    """Never absolute, so that it can follow the zip file's own name."""
+    name = PurePath(member.filename)
+    return name.relative_to(name.anchor)
+
+
+@contextmanager
+def _unpacking() -> Iterator[None]:
     try:
-        if data.startswith(b"PK"):
-            return _unzip(data, spec)
-        with gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
-            inner = re.sub(r"\.gz(ip)?$", "", PurePath(name).name, flags=re.I)
-            return _within_limit(stream.read(MAX_FILE_BYTES + 1)), inner, []
+        yield
     except _UNPACKING_ERRORS as error:
         raise damaged("it cannot be unpacked") from error
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator[zipfile.ZipFile]:
+    if data.count(b"PK\1\2") > _MAX_MEMBERS:
+        raise fault(f"holds more than the limit of {_MAX_MEMBERS:,} files. Unpack it first.")
+    with _unpacking(), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        yield archive
 
 
 def _within_limit(data: bytes) -> bytes:
@@ -65,20 +109,27 @@ def _check_size(size_bytes: int) -> None:
 
 
 def _unzip(data: bytes, model: Model | None) -> tuple[bytes, str, list[str]]:
-    if data.count(b"PK\1\2") > _MAX_MEMBERS:
-        raise fault(f"holds more than the limit of {_MAX_MEMBERS:,} files. Unpack it first.")
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        members = [m for m in archive.infolist() if m.file_size and not _CLUTTER.search(m.filename)]
-        places = {m: place for m in members if (place := _place_by_name(m.filename))}
-        if all(rank >= ZipRank.ARCHIVE for rank, _ in places.values()):
-            places |= _places_by_content(archive, [m for m in members if m not in places])
-        if not places:
+    with _opened(data) as archive:
+        if not (ranks := _ranked(archive, model)):
             raise fault("is a zip file with no tape, snapshot or listing in it.")
-        ranked = sorted(places, key=lambda member: _merit(member.filename, places[member], model))
-        best, *others = ranked
-        rivals = [m.filename for m in others if places[m][0] < ZipRank.LISTING]
+        best, *others = ranks
+        rivals = [member.filename for member in others if ranks[member] < ZipRank.LISTING]
         name = printable(PurePosixPath(best.filename).name)
         return _read(archive, best), name, [_note(best, rivals)]
+
+
+def _uncluttered(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
+    return [m for m in archive.infolist() if m.file_size and not _CLUTTER.search(m.filename)]
+
+
+def _ranked(archive: zipfile.ZipFile, model: Model | None) -> dict[zipfile.ZipInfo, ZipRank]:
+    """The members of a kind that is known, best first."""
+    members = _uncluttered(archive)
+    places = {m: place for m in members if (place := _place_by_name(m.filename))}
+    if all(rank >= ZipRank.ARCHIVE for rank, _ in places.values()):
+        places |= _places_by_content(archive, [m for m in members if m not in places])
+    ranked = sorted(places, key=lambda member: _merit(member.filename, places[member], model))
+    return {member: places[member][0] for member in ranked}
 
 
 def _read(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
@@ -135,8 +186,10 @@ def _merit(name: str, place: _Place, model: Model | None) -> tuple[object, ...]:
 
 def _note(chosen: zipfile.ZipInfo, rivals: list[str]) -> str:
     note = f"Took {one_line(chosen.filename)} from the zip file."
-    if not rivals:
-        return note
-    names = [one_line(name) for name in rivals[:_MAX_NAMED_MEMBERS]]
-    more = f" and {len(rivals) - len(names)} more" if len(rivals) > len(names) else ""
-    return f"{note} It also holds {', '.join(names)}{more}."
+    return f"{note} It also holds {_some_of(rivals)}." if rivals else note
+
+
+def _some_of(names: list[str]) -> str:
+    shown = [one_line(name) for name in names[:_MAX_NAMED_MEMBERS]]
+    more = f" and {len(names) - len(shown)} more" if len(names) > len(shown) else ""
+    return ", ".join(shown) + more

@@ -8,6 +8,7 @@ from pathlib import Path
 from zxemu.files import MAX_FILE_BYTES, FilePath, read_file
 from zxemu.formats.content import Content, Listing, ScreenDump
 from zxemu.formats.faults import concerning, fault
+from zxemu.formats.members import ZIP_SIGNATURES, is_member, read_bytes
 from zxemu.formats.recognising import recognise
 from zxemu.formats.registry import FORMATS
 from zxemu.formats.tape.contents import Tape
@@ -15,7 +16,7 @@ from zxemu.formats.tape.contents import Tape
 __all__ = ["Content", "Listing", "Opened", "ScreenDump", "parse", "read"]
 
 _LONGEST_SIGNATURE_BYTES = max(len(each.signature) for each in FORMATS)
-_ARCHIVE_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06", b"\x1f\x8b\x08")
+_ARCHIVE_SIGNATURES = (*ZIP_SIGNATURES, b"\x1f\x8b\x08")
 _MAX_ARCHIVE_DEPTH = 3
 
 
@@ -29,8 +30,9 @@ class Opened:
 
 
 def read(file: FilePath, model: str | None = None) -> Opened:
-    """Read a host file. `model` chooses between the versions of a program in an archive."""
-    return parse(read_file(file, _limit_bytes(file)), os.fspath(file), model)
+    """Read a host file, or a zip's member. `model` chooses between the versions in an archive."""
+    data = read_bytes(file) if is_member(file) else read_file(file, _limit_bytes(file))
+    return parse(data, os.fspath(file), model)
 
 
 def parse(data: bytes, name: str, model: str | None = None) -> Opened:

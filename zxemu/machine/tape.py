@@ -12,6 +12,7 @@ from zxemu.errors import FormatError, UsageError
 from zxemu.files import FilePath
 from zxemu.formats.reading import read
 from zxemu.formats.tape.contents import Tape
+from zxemu.formats.tape.menu import MenuEntry, menu
 from zxemu.formats.tape.playing.playback import Position, progress
 from zxemu.media import find_program
 
@@ -74,6 +75,11 @@ class TapeDeck:
     @property
     def blocks(self) -> list[str]:
         return [block.description for block in self._deck.tape.blocks]
+
+    @property
+    def menu(self) -> list[MenuEntry]:
+        """A TZX's own menu of its parts: each has a `title`, and a `block` for `go_to`."""
+        return menu(self._deck.tape)
 
     @property
     def block(self) -> int:

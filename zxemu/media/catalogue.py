@@ -25,6 +25,7 @@ class Program:
     model: str
     credit: str
     file: PinnedFile | str  # a string is a path in the project's own `tapes` folder
+    keys: str = ""  # how it is played, in a line
 
 
 _AMSTRAD = (
@@ -149,6 +150,7 @@ PROGRAMS: tuple[Program, ...] = (
         "48k",
         "Border stripes, multicolour and a tune, by this project",
         "demo/demo.tap",
+        keys="SPACE returns to BASIC",
     ),
     Program(
         "zx-letterpress",
@@ -162,6 +164,7 @@ PROGRAMS: tuple[Program, ...] = (
             _BEGG,
             f"{_TEN_LINERS}/ZX Letterpress/ZX Letterpress.tap",
         ),
+        keys="E D O P move, M adds a tile, DELETE starts again, ENTER plays",
     ),
     Program(
         "ascii-ascent",
@@ -175,6 +178,7 @@ PROGRAMS: tuple[Program, ...] = (
             _BEGG,
             f"{_TEN_LINERS}/ASCII Ascent 120/ASCII Ascent.tap",
         ),
+        keys="Arrows move and fight, H spends a punchcard on health",
     ),
     Program(
         "boggle",
@@ -182,6 +186,7 @@ PROGRAMS: tuple[Program, ...] = (
         "zx80",
         "Our re-creation of Jim Waterman's ZX80 game",
         "boggle/boggle.o",
+        keys="S stops the timer, then type each count and ENTER",
     ),
     Program(
         "wordsquare",
@@ -189,6 +194,7 @@ PROGRAMS: tuple[Program, ...] = (
         "ts2068",
         "Our re-creation of the program that James Dupuy translated for the TS2068",
         "wordsquare/wordsquare.tap",
+        keys="Type words, then ENTER alone. A answers, P prints, M mixes, N new, Q quits",
     ),
     Program(
         "spellbug",
@@ -196,5 +202,6 @@ PROGRAMS: tuple[Program, ...] = (
         "ts2068",
         "Our re-creation of an unsigned 1984 game from CATS Library Tape 10",
         "spellbug/spellbug.tap",
+        keys="SPACE or fire starts. Type the word and ENTER, or move and fire",
     ),
 )
