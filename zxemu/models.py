@@ -246,7 +246,7 @@ _ZX81 = Model(
     roms=("zx81",),
     dialect="zx81",
     ram_k=16,
-    other_ram_sizes_k=(1, 2, 4, 8),
+    other_ram_sizes_k=(1, 2, 4, 8, 32, 48),
     sync_circuit=SyncCircuit(has_line_timer=True, sync_to_text_tstates=59),
     joysticks=("cursor", "sinclair"),
 )
@@ -257,6 +257,7 @@ _ZX80 = _variant(
     roms=("zx80",),
     upgrade_roms=("zx81",),
     dialect="zx80",
+    other_ram_sizes_k=(1, 2, 4, 8),
     sync_circuit=SyncCircuit(has_line_timer=False, sync_to_text_tstates=58),
     takes_printer=False,
 )

@@ -16,6 +16,7 @@ from zxemu.board.devices import (
     speaker,
     television,
     ula,
+    zx8x_graphics,
 )
 from zxemu.board.families.spectrum import SpectrumBoard
 from zxemu.board.families.zx8x import Zx8xBoard
@@ -44,6 +45,11 @@ DEVICES: tuple[type[AnyDevice], ...] = (
     mouse.KempstonMouse,
     disk_controller.DiskController,
     ay.Ay,
+    ay.ZonX,
+    zx8x_graphics.LowRam,
+    zx8x_graphics.Chr128,
+    zx8x_graphics.QsCharacters,
+    zx8x_graphics.Chroma,
     paging.SinclairPaging,
     paging.AmstradPaging,
     paging.TimexPaging,

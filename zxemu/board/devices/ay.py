@@ -1,4 +1,4 @@
-"""The AY sound chip: built in, or as an add-on that answers as both a Melodik and a Fuller Box."""
+"""The AY sound chip: built in, as both a Melodik and a Fuller Box, or as a ZON X."""
 
 from collections.abc import Iterator
 
@@ -11,6 +11,7 @@ from zxemu.board.sections import COUNT, Field, Section, require
 from zxemu.board.wires import Wire
 from zxemu.core.chips import ay
 from zxemu.core.sound.generators import USED_BITS
+from zxemu.core.systems.zx8x.sound import start_sound_frame
 from zxemu.core.wiring import Phase
 from zxemu.formats.snapshot.contents import Snapshot
 from zxemu.models import AyPorts, Model, Paging
@@ -71,3 +72,23 @@ class Ay(Device[Board]):
         generators = self.state.generators
         counted_ticks = (generators.steps + generators.counters).max()
         require(counted_ticks <= generators.tick <= self.board.tstates)
+
+
+class ZonX(Ay):
+    """Bi-Pak's sound board. It decodes A0 to A3 and A7, and cannot be read."""
+
+    name = "zonx"
+
+    @classmethod
+    def is_built_into(cls, model: Model, options: Options) -> bool:
+        return False
+
+    @classmethod
+    def is_addon_for(cls, model: Model) -> bool:
+        return model.sync_circuit is not None
+
+    def wires(self) -> Iterator[Wire]:
+        yield Wire(Phase.WRITE, ay.latch_address, 0x8F, 0x8F)
+        yield Wire(Phase.WRITE, ay.write_register, 0x8F, 0x0F)
+        yield Wire(Phase.FRAME, start_sound_frame)
+        yield Wire(Phase.FRAME, ay.start_frame)

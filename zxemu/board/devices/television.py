@@ -7,7 +7,8 @@ from zxemu.board.families.zx8x import Zx8xBoard
 from zxemu.board.options import Options
 from zxemu.board.sections import COUNT, FLAG, TIME, TIME_OR_NEVER, WORD, Field, Section, require
 from zxemu.core.records import Array
-from zxemu.core.systems.zx8x.state import LINE_TSTATES, WHITE
+from zxemu.core.systems.zx8x.state import COLOURED_INK, LINE_TSTATES, WHITE
+from zxemu.core.systems.zx8x.television import FEWEST_HELD_LINES, MOST_HELD_LINES
 from zxemu.core.z80.state import NEVER
 from zxemu.formats.snapshot.packing import pack_array, unpack_array
 from zxemu.models import Model
@@ -51,7 +52,7 @@ class Television(Device[Zx8xBoard]):
     layout = {
         "in_sync_pulse": Field("television.sync", FLAG),
         "pulse_began_at": Field("television.sync_started_at", TIME),
-        "line": Field("television.line", (0, 400)),
+        "line": Field("television.line", (0, 420)),
         "line_began_at": Field("television.line_started_at", TIME),
         "line_locked": Field("television.line_is_locked", FLAG),
         "lines_locked": Field("television.locked_lines", COUNT),
@@ -61,6 +62,10 @@ class Television(Device[Zx8xBoard]):
         "last_bounce": Field("television.last_bounce_lines", (0, 20)),
         "last_was_picture": Field("television.last_frame_had_picture", FLAG),
         "last_tstates": Field("television.last_frame_tstates", (0, 1 << 20)),
+        "earlier_tstates": Field("television.earlier_frame_tstates", (0, 1 << 20)),
+        "vsync_ended_at": Field("television.vsync_ended_at", TIME),
+        "vsync_interval": Field("television.vsync_interval_lines", TIME),
+        "hold": Field("television.hold_lines", (-MOST_HELD_LINES, MOST_HELD_LINES)),
     }
 
     @classmethod
@@ -80,8 +85,12 @@ class Television(Device[Zx8xBoard]):
         for key, raster in self._rasters().items():
             if key in section:
                 pixels = unpack_array(section[key], np.uint8, len(raster))
-                require(pixels.max(initial=0) <= WHITE, f"{key} has an unknown colour")
+                require(
+                    pixels.max(initial=0) <= COLOURED_INK | WHITE, f"{key} has an unknown colour"
+                )
                 raster[: len(pixels)] = pixels
         now, tv = self.board.tstates, self.board.z.television
         require(abs(tv.line_started_at - now) < _LONGEST_LAG_TSTATES and tv.locked_lines <= now)
         require(0 <= now - tv.frame_started_at < (tv.line + 8) * 2 * LINE_TSTATES)
+        require(FEWEST_HELD_LINES <= tv.frame_lines + tv.hold_lines <= MOST_HELD_LINES)
+        self.board.z.frame_origin = tv.frame_started_at

@@ -10,7 +10,10 @@ from zxemu.board.board import Board
 from zxemu.board.frame import PAPER_LEFT_PIXELS, PICTURE_WIDTH_PIXELS
 from zxemu.board.glyphs import Cells, Font, count_readable, glyphs_of
 from zxemu.board.options import Options
+from zxemu.board.synthesis import synthesiser
+from zxemu.board.workspace import workspace
 from zxemu.core.records import Array
+from zxemu.core.sound.state import Sound
 from zxemu.core.systems.zx8x import state
 from zxemu.core.systems.zx8x.state import LINE_TSTATES, SLOT_BYTES, Zx8x
 from zxemu.core.z80.state import NEVER
@@ -18,6 +21,8 @@ from zxemu.formats.snapshot.contents import Snapshot
 from zxemu.models import Model
 
 _IDLE_BUS = 0x40
+_USUAL_RAM_BYTES = 0x4000
+_LONGEST_HEARD_FRAME_TSTATES = 96_000  # all that the mixer has room for at its highest rate
 _BLACK_ON_WHITE = 0x38
 
 # The set is adjusted so that the ROM's text has the place in the picture that a Spectrum's has.
@@ -39,23 +44,36 @@ class Zx8xBoard(Board):
         z, tv, circuit = self.z, self.z.television, model.sync_circuit
         assert circuit
         z.has_line_timer = circuit.has_line_timer
-        z.memory[state.ROM_START :][: len(rom)] = np.frombuffer(rom, np.uint8)
         z.memory[state.EMPTY_START :][:SLOT_BYTES] = _IDLE_BUS
+        z.memory[state.ROM_START :][: len(rom)] = np.frombuffer(rom, np.uint8)
         z.next_edge_at = 0 if z.has_line_timer else NEVER
+        self._addon_ram: tuple[tuple[range, int], ...] = ()
         self._fit_ram(options.ram_k)
         self.tune(options.refresh_hz or 50)
+        tv.border_pixels = state.WHITE * 0x101
         tv.first_shown_line = _FIRST_SHOWN_LINE
         tv.first_shown_tstate = circuit.sync_to_text_tstates - PAPER_LEFT_PIXELS // 2
 
     def _fit_ram(self, ram_k: int) -> None:
-        """A15 is not decoded, and nor are the address lines that the RAM has no use for."""
+        """Address lines that the RAM has no use for are not decoded. Up to 16K, A15 is one."""
         z, self._ram_bytes = self.z, ram_k * 1024
         slots = np.arange(len(z.read_offsets)) * SLOT_BYTES
         is_ram, in_rom = slots & 0x4000 != 0, slots & 0x1FFF
-        ram = state.RAM_START + slots % self._ram_bytes
+        ram = state.RAM_START + slots % min(self._ram_bytes, _USUAL_RAM_BYTES)
         rom = np.where(in_rom < len(self.rom), state.ROM_START + in_rom, state.EMPTY_START)
+        for addresses, start in (*self._addon_ram, (self.bank_locations(0), state.RAM_START)):
+            span = slice(addresses.start // SLOT_BYTES, addresses.stop // SLOT_BYTES)
+            is_ram[span], ram[span] = True, slots[span] - addresses.start + start
         z.read_offsets[:] = np.where(is_ram, ram, rom) - slots
         z.write_offsets[:] = np.where(is_ram, ram, state.DISCARD_START) - slots
+        has_m1not = self._ram_bytes > _USUAL_RAM_BYTES
+        z.display_start = state.ECHO_START if has_m1not else 0x8000
+        z.is_expanded = has_m1not or bool(self._addon_ram)
+
+    def add_ram(self, addresses: range, location: int) -> None:
+        """Show an add-on's RAM, which starts at that location, wherever a RAM pack is not."""
+        self._addon_ram += ((addresses, location),)
+        self._fit_ram(self.ram_k)
 
     def tune(self, refresh_hz: int) -> None:
         tv = self.z.television
@@ -83,7 +101,7 @@ class Zx8xBoard(Board):
         """Move the beam."""
         z, tv = self.z, self.z.television
         tstates = whole_number(tstates, "frame_tstates", tv.frame_lines * LINE_TSTATES - 1)
-        tv.frame_started_at = z.t - tstates
+        tv.frame_started_at = z.frame_origin = z.t - tstates
         tv.line, tv.line_started_at = tstates // LINE_TSTATES, z.t - tstates % LINE_TSTATES
 
     def set_tstates(self, tstates: int) -> None:
@@ -98,28 +116,41 @@ class Zx8xBoard(Board):
         tv = self.z.television
         return bool(tv.last_frame_had_picture) and not tv.last_bounce_lines
 
-    def picture(self) -> Array:
+    def _last_raster(self) -> Array:
         tv = self.z.television
         rasters = tv.rasters.view(np.uint8).reshape(2, -1, PICTURE_WIDTH_PIXELS)
-        return np.array(rasters[tv.raster_number ^ 1, : tv.shown_lines])
+        return rasters[tv.raster_number ^ 1, : tv.shown_lines]
+
+    def picture(self) -> Array:
+        return self._last_raster() & 15
 
     def sound(self) -> Array:
-        """These machines have no speaker."""
+        """These machines have no speaker, but a sound board has."""
+        rate, logs = self.options.sample_rate, self.z.sound
+        has_sound = logs.frames[logs.number - 1].has_ay
+        if has_sound and self.last_frame_tstates <= _LONGEST_HEARD_FRAME_TSTATES:
+            if self.options.stereo:
+                return np.column_stack([self._mix(workspace(_side, rate, n)) for n in range(2)])
+            return self._mix(synthesiser(rate, False))
         end = self.z.television.frame_started_at
         first, last = (
-            time * self.options.sample_rate // self.model.clock_hz
-            for time in (end - self.last_frame_tstates, end)
+            time * rate // self.model.clock_hz for time in (end - self.last_frame_tstates, end)
         )
         return np.zeros((last - first, 2) if self.options.stereo else last - first, np.int16)
+
+    def _mix(self, sound: Sound) -> Array:
+        self.library.call("make_sound", self.z.pointer, sound.pointer)
+        return sound.samples[: sound.sample_count].copy()
 
     def cells(self, font: Font) -> Cells:
         tv = self.z.television
         best = np.zeros((24, 32), np.uint64)
         if tv.last_frame_had_picture:
-            is_black, most_readable = self.picture() == state.BLACK, -1
+            raster, most_readable = self._last_raster(), -1
+            is_ink = (raster == state.BLACK) | (raster >= state.COLOURED_INK)
             for down, right in _DISPLACEMENTS:
                 top = self._text_top_line + tv.last_bounce_lines + down
-                paper = is_black[top:, PAPER_LEFT_PIXELS + right :][:192, :256]
+                paper = is_ink[top:, PAPER_LEFT_PIXELS + right :][:192, :256]
                 glyphs = glyphs_of(np.packbits(paper, axis=1))
                 if (readable := count_readable(glyphs, font)) > most_readable:
                     best, most_readable = glyphs, readable
@@ -130,3 +161,10 @@ class Zx8xBoard(Board):
     def restore(self, snapshot: Snapshot) -> None:
         self._fit_ram(len(snapshot.banks[0]) // 1024)
         super().restore(snapshot)
+
+
+def _side(sample_rate: int, side: int) -> Sound:
+    """The left or right of stereo. The mixer lacks room for both sides of a long frame."""
+    sound = synthesiser(sample_rate, True).copy()
+    sound.channel_count, sound.ay_gains[:3] = 1, sound.ay_gains[3 * side :][:3]
+    return sound

@@ -17,9 +17,13 @@ def split_48k(memory: bytes) -> dict[int, bytes]:
     return {bank: memory[n * BANK_BYTES :][:BANK_BYTES] for n, bank in enumerate((5, 2, 0))}
 
 
+def bank_sizes_bytes(model: Model) -> list[int]:
+    return [BANK_BYTES] if model.family.has_banks else [k << 10 for k in model.ram_sizes_k]
+
+
 def check_banks(snapshot: Snapshot) -> None:
     model = MODELS[snapshot.model]
-    sizes = [BANK_BYTES] if model.family.has_banks else [k << 10 for k in model.ram_sizes_k]
+    sizes = bank_sizes_bytes(model)
     for bank in model.banks:
         if len(snapshot.banks.get(bank, b"")) not in sizes:
             raise damaged(f"RAM bank {bank} is missing or of the wrong size")

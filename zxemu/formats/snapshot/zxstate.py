@@ -9,14 +9,13 @@ from typing import Any
 from zxemu.formats.binary import inflate
 from zxemu.formats.faults import damaged, fault
 from zxemu.formats.snapshot.contents import (
-    BANK_BYTES,
     CHUNK_BYTES,
     JOYSTICKS,
     Chunk,
     RomName,
     Snapshot,
 )
-from zxemu.formats.snapshot.memory import check_banks
+from zxemu.formats.snapshot.memory import bank_sizes_bytes, check_banks
 from zxemu.models import MODELS
 
 _FORMAT = "zxemu-state"
@@ -48,7 +47,8 @@ def read_zxstate(data: bytes) -> Snapshot:
         raise damaged("ay_registers is not a list of 16 numbers")
     snapshot.ay_registers = bytes(_number(value, 0xFF, "ay_registers") for value in ay)
     banks = _object(state.get("banks"), "banks")
-    snapshot.banks = {n: _unpack(banks.get(str(n)), BANK_BYTES) for n in MODELS[model].banks}
+    limit_bytes = max(bank_sizes_bytes(MODELS[model]))
+    snapshot.banks = {n: _unpack(banks.get(str(n)), limit_bytes) for n in MODELS[model].banks}
     check_banks(snapshot)
     cartridge = _object(state.get("cartridge", {}), "cartridge")
     for bank in _CARTRIDGE_BANKS:

@@ -1,10 +1,12 @@
 """The bus of the ZX80 and ZX81, on which executing the display file makes the picture."""
 
-from zxemu.core.build.jit import compiled, inline, rarely, widen
+from zxemu.core.build.jit import compiled, inline, rarely
 from zxemu.core.chips.deck import notice_read, tape_level
 from zxemu.core.chips.keyboard import scan_keys
 from zxemu.core.chips.traps import check_tape_traps
-from zxemu.core.systems.zx8x.state import A6, MEMORY_BYTES, Zx8x
+from zxemu.core.systems.zx8x.characters import show_character
+from zxemu.core.systems.zx8x.memory import locate, peek, poke
+from zxemu.core.systems.zx8x.state import A6, ECHO_START, Zx8x
 from zxemu.core.systems.zx8x.sync import (
     HSYNC_TSTATES,
     clock_m1_chain,
@@ -13,28 +15,13 @@ from zxemu.core.systems.zx8x.sync import (
     set_vsync,
     switch_nmi_generator,
 )
-from zxemu.core.systems.zx8x.television import receive_pixels
 from zxemu.core.wiring import UNANSWERED, Phase, signal
 from zxemu.core.z80.clock import leave_inner_loop, r_register
 
+__all__ = ["acknowledge", "fetch", "idle", "locate", "peek", "port_in", "port_out", "read", "write"]
+
 _NOP = 0x00
-_A14_IN_I = 0x40  # set for RAM, clear for the ROM and its mirrors
 _REGULAR_SCAN_TSTATES = 1500
-
-
-@inline
-def _slot_of(address: int) -> int:
-    return address >> 10 & 63
-
-
-@inline
-def locate(z: Zx8x, address: int) -> int:
-    return (widen(z.read_offsets[_slot_of(address)]) + address) & (MEMORY_BYTES - 1)
-
-
-@inline
-def peek(z: Zx8x, address: int) -> int:
-    return widen(z.memory[locate(z, address)])
 
 
 @compiled
@@ -64,31 +51,17 @@ def fetch(z: Zx8x, address: int) -> int:
 def _eventful_fetch(z: Zx8x, address: int) -> int:
     if z.m1_chain:
         clock_m1_chain(z)
-    opcode = peek(z, address)
+    opcode = peek(z, address & 0x7FFF if address >= ECHO_START else address)
     _spend(z, z.i << 8 | r_register(z), 4, 1)
-    is_character = address & 0x8000 != 0 and not opcode & 0x40 and not z.halted
+    is_character = address >= z.display_start and not opcode & 0x40 and not z.halted
     # A character ends with its refresh address on the bus; an instruction may end with any.
     if z.iff1 and not (is_character and z.bus_address & A6):
         leave_inner_loop(z)
     if is_character:
-        _show_character(z, opcode)
+        run_counter(z)
+        show_character(z, address, opcode)
         return _NOP
     return opcode
-
-
-@inline
-def _show_character(z: Zx8x, code: int) -> None:
-    """The refresh half of the M1 reads a row of pixels.
-
-    Only the ROM sees the character and the line counter in its address. RAM sees the CPU's own
-    refresh address, which is how WRX graphics work.
-    """
-    run_counter(z)
-    if not z.i & _A14_IN_I:
-        pixels = peek(z, (z.i & 0xFE) << 8 | (code & 0x3F) << 3 | z.line_counter)
-    else:
-        pixels = peek(z, z.bus_address)
-    receive_pixels(z, z.t, pixels ^ 0xFF if code & 0x80 else pixels)
 
 
 @inline
@@ -100,7 +73,7 @@ def read(z: Zx8x, address: int) -> int:
 @inline
 def write(z: Zx8x, address: int, value: int) -> None:
     _spend(z, address, 3, 1)
-    z.memory[(widen(z.write_offsets[_slot_of(address)]) + address) & (MEMORY_BYTES - 1)] = value
+    poke(z, address, value)
 
 
 @inline

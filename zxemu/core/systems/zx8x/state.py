@@ -8,10 +8,18 @@ from zxemu.core.records import Array, Derived, Record, array
 # All memory is one array. Each 1K slot of the CPU's addresses shows a part of it.
 SLOT_BYTES = 0x400
 ROM_START = 0
-EMPTY_START = 0x2000  # reads as the idle bus
-DISCARD_START = 0x2400  # takes the writes to ROM
+EMPTY_START = 0x1000  # beside a 4K ROM; it reads as the idle bus
 RAM_START = 0x4000
-MEMORY_BYTES = 0x8000
+DISCARD_START = 0x10000  # takes the writes to ROM
+MEMORY_BYTES = DISCARD_START + SLOT_BYTES
+
+# The RAM of add-ons lies in that array at its own address, where it hides a RAM pack's.
+LOW_RAM_START = 0x2000
+QS_FONT_START = 0x8400
+COLOUR_RAM_START = 0xC000
+
+# An opcode fetch from here up always reads the RAM at 4000, and is taken for the display.
+ECHO_START = 0xC000
 
 A6 = 0x40  # the address line that is wired to INT
 
@@ -19,6 +27,7 @@ LINE_TSTATES = 207
 RASTER_TSTATES = 176  # the part of a line that is shown; a T-state is two pixels
 RASTER_LINES = 296
 BLACK, WHITE = 0, 15  # in the palette
+COLOURED_PAPER, COLOURED_INK = 0x10, 0x20  # beside a pixel's colour, so that text can be read
 
 
 class Television(Record):
@@ -27,6 +36,8 @@ class Television(Record):
     shown_lines: Derived[int]
     first_shown_line: Derived[int]
     first_shown_tstate: Derived[int]  # from the start of horizontal sync
+
+    border_pixels: Derived[int]  # a pair of them
 
     sync: int  # the signal is at sync level, which is blacker than black
     sync_started_at: int
@@ -38,7 +49,12 @@ class Television(Record):
     frame_is_locked: int
     bounce_lines: int  # how far this frame is displaced
 
+    vsync_ended_at: int
+    vsync_interval_lines: int  # between the last two
+    hold_lines: int  # how far the vertical hold is turned from `frame_lines`
+
     last_frame_tstates: int
+    earlier_frame_tstates: int  # of the one before that
     last_frame_had_picture: int
     last_bounce_lines: int
     raster_number: Derived[int]  # of the frame in progress; the other holds the last
@@ -52,6 +68,12 @@ class Zx8x(Computer):
 
     has_line_timer: Derived[int]  # as a ZX81 has
     is_50_hz: int
+
+    display_start: Derived[int]  # opcodes from here up are characters; M1NOT raises it
+    is_expanded: Derived[int]  # it has RAM beyond the usual 16K, which may hold pixels or colours
+    has_chr128: Derived[int]
+    has_qs_font: Derived[int]
+    chroma_mode: int
 
     hsync: int
     vsync: int

@@ -9,6 +9,8 @@ from zxemu.core.build.jit import compiled, inline
 from zxemu.core.chips.deck import stop_if_unheard
 from zxemu.core.systems.zx8x.state import (
     BLACK,
+    COLOURED_INK,
+    COLOURED_PAPER,
     LINE_TSTATES,
     RASTER_LINES,
     RASTER_TSTATES,
@@ -23,13 +25,15 @@ _LINE_WINDOW_TSTATES = 20  # either side of when a horizontal sync is due
 _SHORTEST_VSYNC_TSTATES = 350
 _EARLY_VSYNC_LINES = 20
 _LATE_VSYNC_LINES = 30
+FEWEST_HELD_LINES, MOST_HELD_LINES = 240, 380  # the reach of the vertical hold control
+_STEADY_WITHIN_LINES = 4
 _OVERSCAN_LINES = 16
 _LINES_OF_ERROR_PER_LINE_OF_BOUNCE = 16
 _LOCKED_LINES_OF_A_PICTURE = 192
 
 _BITS = np.unpackbits(np.arange(256, dtype=np.uint8))
 _PIXEL_PAIRS = np.where(_BITS, BLACK, WHITE).astype(np.uint8).view(np.uint16)  # four to a byte
-_BOTH_WHITE, _BOTH_BLACK = WHITE * 0x101, BLACK * 0x101
+_BOTH_BLACK = BLACK * 0x101
 
 
 @inline
@@ -66,9 +70,10 @@ def _fly_back(z: Zx8x, time: int, is_locked: bool, bounce_lines: int) -> None:
     first_line = tv.line - vsync_lines if is_hidden else tv.line + 1
     for line in range(first_line, tv.first_shown_line + tv.shown_lines):
         tv.line = line
-        _fill_row(tv, 0, RASTER_TSTATES, _BOTH_WHITE if is_hidden else _BOTH_BLACK)
+        _fill_row(tv, 0, RASTER_TSTATES, tv.border_pixels if is_hidden else _BOTH_BLACK)
     tv.last_frame_had_picture = has_picture
     tv.last_bounce_lines = tv.bounce_lines
+    tv.earlier_frame_tstates = tv.last_frame_tstates
     tv.last_frame_tstates = time - tv.frame_started_at
     z.frame_count += 1
 
@@ -89,9 +94,10 @@ def _start_line(z: Zx8x, time: int, is_locked: bool) -> None:
     tv.line += 1
     tv.line_started_at, tv.line_is_locked = time, is_locked
     tv.locked_lines += is_locked
-    if tv.line >= tv.frame_lines + _LATE_VSYNC_LINES:
+    if tv.line >= tv.frame_lines + tv.hold_lines + _LATE_VSYNC_LINES:
+        tv.hold_lines = 0
         _fly_back(z, time, False, 0)
-    _fill_row(tv, 0, RASTER_TSTATES, _BOTH_WHITE)
+    _fill_row(tv, 0, RASTER_TSTATES, tv.border_pixels)
 
 
 @inline
@@ -116,6 +122,7 @@ def receive_sync(z: Zx8x, time: int, sync: int) -> None:
     else:
         _fill_row(tv, _column(tv, tv.sync_started_at), _column(tv, time), _BOTH_BLACK)
         if time - tv.sync_started_at > _SHORTEST_VSYNC_TSTATES:
+            _adjust_hold(tv, time)
             _lock_frame(z, time)
 
 
@@ -134,10 +141,22 @@ def _lock_line(z: Zx8x, time: int) -> None:
 
 
 @inline
+def _adjust_hold(tv: Television, time: int) -> None:
+    """What a viewer does when a picture rolls because its frames are steady, but long or short."""
+    lines = (time - tv.vsync_ended_at) // LINE_TSTATES
+    is_steady = abs(lines - tv.vsync_interval_lines) <= _STEADY_WITHIN_LINES
+    tv.vsync_ended_at, tv.vsync_interval_lines = time, lines
+    if is_steady and FEWEST_HELD_LINES <= lines <= MOST_HELD_LINES:
+        surplus_lines = lines - tv.frame_lines
+        is_held = -_EARLY_VSYNC_LINES < surplus_lines < _LATE_VSYNC_LINES - 1
+        tv.hold_lines = 0 if is_held else surplus_lines
+
+
+@inline
 def _lock_frame(z: Zx8x, time: int) -> None:
     """Likewise; but a flyback from mid-screen falls short of the top, and the picture jumps."""
     tv = z.television
-    early_lines = tv.frame_lines - _EARLY_VSYNC_LINES - tv.line
+    early_lines = tv.frame_lines + min(tv.hold_lines, 0) - _EARLY_VSYNC_LINES - tv.line
     if early_lines <= 0 or not tv.frame_is_locked:
         _fly_back(z, time, True, max(early_lines, 0) // _LINES_OF_ERROR_PER_LINE_OF_BOUNCE)
 
@@ -157,3 +176,24 @@ def receive_pixels(z: Zx8x, time: int, pixels: int) -> None:
             for column in range(max(first_column, 0), min(first_column + 4, RASTER_TSTATES)):
                 pair = column - first_column
                 tv.rasters[start + column] = _PIXEL_PAIRS[4 * (pixels & 0xFF) + pair]
+
+
+@inline
+def receive_coloured_pixels(z: Zx8x, time: int, pixels: int, colours: int) -> None:
+    """Set bits have the colour in the low four bits of `colours`, and the rest that in the high."""
+    tv = z.television
+    scan_until(z, time)
+    ink, paper = COLOURED_INK | colours & 15, COLOURED_PAPER | colours >> 4
+    for pair in range(4):
+        left = ink if pixels << 2 * pair & 0x80 else paper
+        right = ink if pixels << 2 * pair & 0x40 else paper
+        column = _column(tv, time) + pair
+        _fill_row(tv, column, column + 1, right << 8 | left)
+
+
+@inline
+def receive_border(z: Zx8x, time: int, pixel: int) -> None:
+    tv = z.television
+    scan_until(z, time)
+    tv.border_pixels = pixel * 0x101
+    _fill_row(tv, _column(tv, time), RASTER_TSTATES, tv.border_pixels)
