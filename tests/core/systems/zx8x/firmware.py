@@ -51,6 +51,7 @@ def running(rows, model="zx80", **options):
     pages = [blank_page] * 56 + [first_page + line // 8 for line in range(192)] + [blank_page]
     zx.memory[0x4000 : 0x4000 + len(pages)] = pages
     for page, row in enumerate([b"", *rows, *[b""] * (24 - len(rows))], blank_page):
-        zx.memory[page << 8 : (page << 8) + len(row) + 1] = row + bytes([HALT])
+        start = page << 8 & 0x7FFF  # it is executed at its echo
+        zx.memory[start : start + len(row) + 1] = row + bytes([HALT])
     zx.run(frames=5)
     return zx
