@@ -66,9 +66,8 @@ class Zx8xBoard(Board):
             is_ram[span], ram[span] = True, slots[span] - addresses.start + start
         z.read_offsets[:] = np.where(is_ram, ram, rom) - slots
         z.write_offsets[:] = np.where(is_ram, ram, state.DISCARD_START) - slots
-        has_m1not = self._ram_bytes > _USUAL_RAM_BYTES
-        z.display_start = state.ECHO_START if has_m1not else 0x8000
-        z.is_expanded = has_m1not or bool(self._addon_ram)
+        z.has_m1not = self._ram_bytes > _USUAL_RAM_BYTES
+        z.is_expanded = z.has_m1not or bool(self._addon_ram)
 
     def add_ram(self, addresses: range, location: int) -> None:
         """Show an add-on's RAM, which starts at that location, wherever a RAM pack is not."""

@@ -68,6 +68,14 @@ def test_m1not_lets_code_run_below_48k(ram_k):
     assert zx.cpu.a == 1
 
 
+def test_a_display_file_may_still_lie_above_32k():
+    zx = firmware.running([bytes([5, 0x85])], "zx81", ram=32)
+    usual = next(zx.frames(1)).image
+    zx.memory[0x9000:0x9003], zx.memory[0x4200] = zx.memory[0x4200:0x4203], firmware.HALT
+    zx.memory[0x4038:0x4040] = [0x90] * 8
+    np.testing.assert_array_equal(list(zx.frames(3))[-1].image, usual)
+
+
 def test_above_48k_an_opcode_comes_from_the_echo_and_its_operand_does_not():
     zx = blank("zx81", ram=48)
     zx.memory[0x5000:0x5002] = b"\xc6\x01"  # ADD A,1
@@ -123,14 +131,13 @@ def test_chroma_colours(is_by_attribute):
 
 
 def test_coloured_text_is_read_and_a_state_keeps_its_colours(tmp_path):
-    zx = firmware.running([bytes([0x2D, 0x2E])], "zx81", addons=ADDONS, ram=48)
+    zx = firmware.running([bytes([0x2D, 0x2E])], addons=ADDONS)
     zx.memory[0xC000:0xC400] = [0x06] * 0x400
-    zx.memory[0x8400:0x8600] = firmware.FONT
     out_between_frames(zx, CHROMA_PORT, 0x21)
     zx.run(frames=3)
     assert zx.screen.text().split() == ["HI"]
     zx.save(tmp_path / "a.zxstate")
-    twin = firmware.running([], "zx81")
+    twin = firmware.running([])
     twin.load(tmp_path / "a.zxstate")
     assert list(twin.addons) == ADDONS
     assert set(list(twin.frames(2))[-1].image.ravel()) == {0, 1, 6}

@@ -47,13 +47,22 @@ def fetch(z: Zx8x, address: int) -> int:
     return peek(z, address)
 
 
+@inline
+def _is_display(z: Zx8x, address: int) -> bool:
+    """M1NOT must be switched off for a program so big that its display file is above 32K.
+
+    Ours is off while interrupts are on, as they are only while the ROM shows a row.
+    """
+    return address >= (ECHO_START if z.has_m1not and not z.iff1 else 0x8000)
+
+
 @compiled
 def _eventful_fetch(z: Zx8x, address: int) -> int:
     if z.m1_chain:
         clock_m1_chain(z)
     opcode = peek(z, address & 0x7FFF if address >= ECHO_START else address)
     _spend(z, z.i << 8 | r_register(z), 4, 1)
-    is_character = address >= z.display_start and not opcode & 0x40 and not z.halted
+    is_character = _is_display(z, address) and not opcode & 0x40 and not z.halted
     # A character ends with its refresh address on the bus; an instruction may end with any.
     if z.iff1 and not (is_character and z.bus_address & A6):
         leave_inner_loop(z)

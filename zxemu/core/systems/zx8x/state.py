@@ -69,7 +69,7 @@ class Zx8x(Computer):
     has_line_timer: Derived[int]  # as a ZX81 has
     is_50_hz: int
 
-    display_start: Derived[int]  # opcodes from here up are characters; M1NOT raises it
+    has_m1not: Derived[int]  # which lets code run from 8000 to BFFF
     is_expanded: Derived[int]  # it has RAM beyond the usual 16K, which may hold pixels or colours
     has_chr128: Derived[int]
     has_qs_font: Derived[int]

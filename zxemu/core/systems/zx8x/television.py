@@ -1,6 +1,6 @@
 """A television. Its two oscillators run by themselves, and sync pulses pull them into step.
 
-The thresholds are tuning values, near EightyOne's.
+The thresholds are tuning values, most of them near EightyOne's.
 """
 
 import numpy as np
@@ -22,7 +22,7 @@ from zxemu.core.wiring import Phase, signal
 from zxemu.core.z80.clock import leave_inner_loop
 
 _LINE_WINDOW_TSTATES = 20  # either side of when a horizontal sync is due
-_SHORTEST_VSYNC_TSTATES = 350
+_SHORTEST_VSYNC_TSTATES = 150
 _EARLY_VSYNC_LINES = 20
 _LATE_VSYNC_LINES = 30
 FEWEST_HELD_LINES, MOST_HELD_LINES = 240, 380  # the reach of the vertical hold control
