@@ -104,3 +104,16 @@ def test_listing_machine_code_crashes_only_the_guest(zx):
     zx.reset()
     zx.basic.execute("PRINT 6*7")
     assert zx.screen.text().split()[0] == "42"
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "lines"),
+    [
+        ("zx80/qs-defenda-quicksilva-1981-reconstruction.o", {}, 354),
+        ("corpus/wrx/HERO.81", {"ram": 48, "addons": "lowram"}, 359),
+    ],
+)
+def test_games_with_long_frames_are_steady(name, options, lines):
+    zx = zxemu.open(media(name), **options)
+    frames = [(frame.synced, frame.tstates // 207) for frame in zx.frames(600)]
+    assert frames.count((True, lines)) > 50
