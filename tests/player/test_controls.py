@@ -9,7 +9,7 @@ from PIL import Image
 import zxemu
 from tests.player.puppet import booted
 from zxemu.player import play
-from zxemu.player.menus.lists import other_sides
+from zxemu.player.menus.tape import other_sides
 from zxemu.player.session.loading import is_loading
 from zxemu.player.settings import load_settings
 
@@ -95,7 +95,7 @@ def test_a_guests_save_goes_to_a_file(start, tmp_path, monkeypatch, is_folder_bl
     window.run_until("Start tape")
     window.type("\n")
     window.run_until("0 OK")
-    [file] = window.player.session.saved_tapes
+    [file] = window.player.session.keepsakes.saved_tapes
     assert file.parent == (tmp_path if is_folder_blocked else tmp_path / "saves")
     assert str(file) in window.messages
     window.drop(file)

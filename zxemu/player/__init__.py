@@ -10,6 +10,7 @@ from zxemu.player.output.desktop import check_display
 if TYPE_CHECKING:
     from zxemu.board.frame import Frame
     from zxemu.machine.machine import Machine
+    from zxemu.player.session.source import Source
 
 __all__ = ["check_display", "play"]
 
@@ -18,6 +19,7 @@ def play(
     machine: Machine,
     *,
     title: str,
+    source: Source | None = None,
     offer_catalogue: bool = False,
     seconds: float | None = None,
     frames: int | None = None,
@@ -30,6 +32,7 @@ def play(
 ) -> Machine:
     """Show the machine until the window closes, and return the machine that was running then.
 
+    `source` is the file that it was opened from, so that it can be restarted.
     `seconds` and `frames` close it after that much emulated time. `reload` is polled, and may
     return a machine to run instead. `open_options` go to the machines that the user opens.
     `steady` overrides the setting `steady_picture` for this run. `should_close` is polled too.
@@ -37,7 +40,7 @@ def play(
     check_display()
     from zxemu.player.player import open_player
 
-    with open_player(machine, title, open_options or {}) as player:
+    with open_player(machine, title, open_options or {}, source) as player:
         if steady is not None:
             player.settings.steady_picture = steady
         if offer_catalogue:

@@ -10,13 +10,19 @@ from zxemu.errors import ZxError
 from zxemu.player.input.hotkeys import Hotkey
 from zxemu.player.input.key_feeder import KeyFeeder
 from zxemu.player.input.mouse import RELEASE_KEY, Mouse
-from zxemu.player.menus import lists as menus
 from zxemu.player.menus.help_page import HelpPage
+from zxemu.player.menus.key_map import KeyMapMenu
+from zxemu.player.menus.machines import machine_menu
 from zxemu.player.menus.printer_page import PrinterPage
+from zxemu.player.menus.programs import program_menu
+from zxemu.player.menus.settings import next_value, settings_menu, show_value
+from zxemu.player.menus.slots_page import SlotsPage
+from zxemu.player.menus.tape import TapeMenu
 from zxemu.player.messages import Messages
 from zxemu.player.output.overlay import Overlay
 from zxemu.player.output.picture import save_picture
 from zxemu.player.session.session import Session
+from zxemu.player.session.slots import QUICK_SLOT
 from zxemu.player.settings import Settings, label_of, save_setting, settings_file
 
 REWIND = Hotkey("PageUp", "Hold to rewind", None)
@@ -47,14 +53,14 @@ class Controls:
         session, page, step = self._session, self._page, self._stepper
         return [
             Hotkey("F1", "This help", page(lambda: HelpPage(session, self._feeder, self.hotkeys))),
-            Hotkey("F2", "Quick save", session.quick_save),
-            Hotkey("F3", "Quick load", session.quick_load),
-            Hotkey("F4", "Settings", page(lambda: menus.settings_menu(self._settings, self._set))),
+            Hotkey("F2", "Quick save", partial(session.save_slot, QUICK_SLOT)),
+            Hotkey("F3", "Quick load", partial(session.load_slot, QUICK_SLOT)),
+            Hotkey("F4", "Settings", page(lambda: settings_menu(self._settings, self._set))),
             Hotkey("F5", "Reset", self._reset),
-            Hotkey("F6", "Open a program", page(lambda: menus.program_menu(session, self.show))),
-            Hotkey("F7", "Tape", page(lambda: menus.TapeMenu(session, self._messages, self.show))),
+            Hotkey("F6", "Open a program", page(lambda: program_menu(session, self.show))),
+            Hotkey("F7", "Tape", page(lambda: TapeMenu(session, self._messages, self.show))),
             Hotkey("F8", "Pause", self._toggle_pause),
-            Hotkey("F9", "Model", page(lambda: menus.model_menu(session))),
+            Hotkey("F9", "Model, add-ons", page(lambda: machine_menu(session, self.show))),
             Hotkey("F10", "Printer", page(lambda: PrinterPage(session))),
             Hotkey("F11", "Full screen", step("fullscreen")),
             Hotkey("F12", "Screenshot", self._screenshot),
@@ -63,13 +69,15 @@ class Controls:
             Hotkey("Shift+Insert", "Paste (or Ctrl+V)", self._paste),
             Hotkey("Shift+F1", "Keys by position", step("keyboard")),
             Hotkey(RELEASE_KEY, "Release the mouse", self._mouse.release),
+            Hotkey("Shift+F3", "Save slots", page(lambda: SlotsPage(session))),
             Hotkey("Shift+F4", "Arrows as joystick", step("arrows_as_joystick")),
             Hotkey("Shift+F5", "NMI", self._nmi),
+            Hotkey("Shift+F6", "Arrows as any keys", page(lambda: KeyMapMenu(session))),
             Hotkey("Shift+F8", "Mute", step("muted")),
             Hotkey("Shift+F9", "Quieter", step("volume", -1)),
             Hotkey("Shift+F10", "Louder", step("volume")),
-            Hotkey("Shift+F11", "Record a GIF", partial(session.toggle_recording, ".gif")),
-            Hotkey("Shift+F12", "Record a WAV", partial(session.toggle_recording, ".wav")),
+            Hotkey("Shift+F11", "Record a GIF", partial(self._record, ".gif")),
+            Hotkey("Shift+F12", "Record a WAV", partial(self._record, ".wav")),
         ]
 
     @property
@@ -81,13 +89,13 @@ class Controls:
         return self.is_paused or bool(self.overlay and self.overlay.pauses)
 
     def show(self, overlay: Overlay | None) -> None:
-        if self._overlay:
+        if self._overlay and self._overlay is not overlay:
             self._overlay.close()
         self._overlay = overlay
 
     def offer_programs(self) -> None:
         """The machine boots behind the menu, and typing goes straight to it."""
-        self.show(menus.program_menu(self._session, self.show, pauses=False))
+        self.show(program_menu(self._session, self.show, pauses=False))
 
     def handle(self, event: pygame.Event) -> bool:
         """Act on an event. True keeps it from the machine."""
@@ -123,7 +131,7 @@ class Controls:
         return bool(event.mod & (pygame.KMOD_GUI | control)) and not event.text
 
     def _drop(self, file: Path) -> None:
-        if isinstance(self.overlay, menus.TapeMenu):
+        if isinstance(self.overlay, TapeMenu):
             return self.overlay.insert(file)
         self._session.open(file)
         self.show(None)
@@ -138,12 +146,12 @@ class Controls:
         return toggle
 
     def _stepper(self, name: str, steps: int = 1) -> Callable[[], None]:
-        return lambda: self._set(name, menus.next_value(self._settings, name, steps))
+        return lambda: self._set(name, next_value(self._settings, name, steps))
 
     def _set(self, name: str, value: object) -> None:
         setattr(self._settings, name, value)
         fire = ". Left Alt or right Ctrl fires." if name == "arrows_as_joystick" and value else ""
-        self._messages.say(f"{label_of(name)}: {menus.show_value(self._settings, name)}{fire}")
+        self._messages.say(f"{label_of(name)}: {show_value(self._settings, name)}{fire}")
         try:
             save_setting(settings_file(), name, value)
         except ZxError as error:
@@ -163,10 +171,13 @@ class Controls:
         self._session.machine.nmi()
         self._messages.say("NMI")
 
+    def _record(self, suffix: str) -> None:
+        self._session.keepsakes.toggle_recording(suffix, self._session.machine)
+
     def _screenshot(self) -> None:
         game = self._session.game
         write = partial(save_picture, image=game.image, palette=game.palette)
-        self._session.save_new("Screenshot", ".png", write)
+        self._session.keepsakes.save_new("Screenshot", ".png", write)
 
     def _paste(self) -> None:
         try:

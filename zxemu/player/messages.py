@@ -9,6 +9,7 @@ from zxemu import terminal
 from zxemu.errors import ZxError
 
 _SHORTEST_SECONDS = 2.0
+_HINT_SECONDS = 6.0
 _CHARACTERS_READ_PER_SECOND = 20
 _MOST_SHOWN = 3
 
@@ -34,6 +35,10 @@ class Messages:
         terminal.say(text)
         self._add(text, kind)
 
+    def hint(self, text: str) -> None:
+        """Advise on the game. It stays for long enough to be acted on."""
+        self._add(text, "news", _HINT_SECONDS)
+
     def trouble(self, cause: object) -> None:
         self.report(str(cause), "trouble")
 
@@ -53,7 +58,7 @@ class Messages:
         self._messages = [message for message in self._messages if message.expires_at > now]
         return self._messages
 
-    def _add(self, text: str, kind: str) -> None:
-        seconds = _SHORTEST_SECONDS + len(text) / _CHARACTERS_READ_PER_SECOND
+    def _add(self, text: str, kind: str, least_seconds: float = _SHORTEST_SECONDS) -> None:
+        seconds = least_seconds + len(text) / _CHARACTERS_READ_PER_SECOND
         others = [message for message in self._messages if message.text != text]
         self._messages = [*others, Message(text, kind, time.monotonic() + seconds)][-_MOST_SHOWN:]

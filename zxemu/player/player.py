@@ -13,7 +13,7 @@ from zxemu.errors import ZxError, ZxWarning
 from zxemu.machine.machine import Machine
 from zxemu.player.controls import REWIND, TURBO, Controls
 from zxemu.player.input.gamepads import Gamepads
-from zxemu.player.input.joysticks import Joysticks
+from zxemu.player.input.joysticks import Joysticks, describe_arrows
 from zxemu.player.input.keyboard import Keyboard, with_text
 from zxemu.player.input.mouse import Mouse, has_mouse
 from zxemu.player.messages import Messages
@@ -23,6 +23,7 @@ from zxemu.player.output.sound import Sound
 from zxemu.player.output.window import Window
 from zxemu.player.session.loading import is_loading
 from zxemu.player.session.session import Session
+from zxemu.player.session.source import Source
 from zxemu.player.settings import Settings, load_settings, settings_file
 
 _TICK_SECONDS = 0.02  # between pictures, when they are not paced by the machine's frames
@@ -44,7 +45,7 @@ class Player:
         self.frames_run = 0
         self.seconds_run = 0.0
         self._gamepads = Gamepads(messages)
-        self._joysticks = Joysticks(settings)
+        self._joysticks = Joysticks(settings, self.keyboard.feeder)
         self._pacer = Pacer(self.sound)
         self._has_quit = False
         self._drawn_at = self._polled_at = 0.0
@@ -106,7 +107,7 @@ class Player:
             self._polled_at = time.monotonic()
             with self.messages.catching_trouble():
                 if machine := reload():
-                    self.session.start(machine, self.session.first_title)
+                    self.session.start(machine, self.session.first_title, self.session.first_source)
                     self.messages.forget_trouble()
                     self.messages.say(f"Reloaded {self.session.first_title}")
 
@@ -143,10 +144,10 @@ class Player:
             yield frame
 
     def _run_frame(self) -> Frame:
-        with self.messages.catching_trouble():
-            self.keyboard.feeder.feed(self.session.machine)
         keys, pads = self.keyboard.take_directions(), self._gamepads.directions()
         self._joysticks.steer(self.session.game, keys, pads)
+        with self.messages.catching_trouble():
+            self.keyboard.feeder.feed(self.session.machine)
         self.mouse.feed(self.session.machine)
         frame = self.session.run_frame()
         self.frames_run += 1
@@ -167,6 +168,8 @@ class Player:
             self.messages.current(),
             self._status(progress),
             progress,
+            describe_arrows(self.session.game, self.settings),
+            self.session.game.earlier if self.settings.blend_frames else None,
         )
 
     def _status(self, tape_progress: float | None) -> str:
@@ -177,13 +180,15 @@ class Player:
             REWIND in self.controls.held and "Rewinding",
             TURBO in self.controls.held and "Turbo",
             tape_progress is not None and f"Tape playing: {tape_progress:.0%}",
-            *(f"Recording {suffix[1:].upper()}" for suffix in self.session.recorders),
+            *(f"Recording {suffix[1:].upper()}" for suffix in self.session.keepsakes.recorders),
         ]
         return "   ".join(state for state in states if state)
 
 
 @contextmanager
-def open_player(machine: Machine, title: str, open_options: dict[str, Any]) -> Iterator[Player]:
+def open_player(
+    machine: Machine, title: str, open_options: dict[str, Any], source: Source | None = None
+) -> Iterator[Player]:
     """Open the window and the sound, and however the block ends, write what is owed and close."""
     messages = Messages()
     messages.say("F1 shows the keyboard and the hotkeys")
@@ -199,7 +204,7 @@ def open_player(machine: Machine, title: str, open_options: dict[str, Any]) -> I
         warnings.simplefilter("always", ZxWarning)
         warnings.showwarning = lambda message, *_, **__: messages.report(f"warning: {message}")
         pygame.font.init()
-        session = Session(machine, title, open_options, settings, messages)
+        session = Session(machine, title, open_options, settings, messages, source)
         stack.callback(session.close)
         player = Player(session, settings, messages)
         stack.callback(player.window.close)

@@ -9,6 +9,7 @@ import pygame
 from zxemu.basic.keyboards import KEYBOARDS
 from zxemu.errors import UsageError
 from zxemu.firmware.keys import Chord
+from zxemu.models import Model
 from zxemu.player.input.key_feeder import KeyFeeder
 from zxemu.player.messages import Messages
 from zxemu.player.session.session import Session
@@ -58,6 +59,22 @@ def with_text(events: Iterable[pygame.Event]) -> Iterator[pygame.Event]:
             yield event
 
 
+def key_in_place(scancode: int, model: Model) -> str | None:
+    """The machine's key that is where this one of the host's is."""
+    layout = KEYBOARDS[model.dialect]
+    if scancode in _HOST_SHIFTS:
+        return layout.shift
+    if scancode in _HOST_CONTROLS:
+        return _symbol_shift(model)
+    if scancode in (pygame.KSCAN_COMMA, pygame.KSCAN_PERIOD):
+        return layout.rows[-1][-2].name  # the key to the right of M
+    return "ENTER" if _NAMED_KEYS.get(scancode) == "ENTER" else _POSITIONS.get(scancode)
+
+
+def _symbol_shift(model: Model) -> str:
+    return "SYM" if model.family.has_symbol_shift else "SHIFT"
+
+
 class Keyboard:
     def __init__(self, session: Session, settings: Settings, messages: Messages) -> None:
         self.feeder = KeyFeeder()
@@ -98,7 +115,8 @@ class Keyboard:
 
     def _press(self, event: pygame.Event) -> None:
         code = event.scancode
-        if self._settings.arrows_as_joystick and code in _STICK_KEYS:
+        arrows_steer = self._settings.arrows_as_joystick or self._session.game.source.key_map
+        if arrows_steer and code in _STICK_KEYS:
             self._stick_keys.add(code)
             self._stick_taps.add(code)
         elif code == pygame.KSCAN_ESCAPE and self.feeder.is_typing_text:
@@ -121,7 +139,8 @@ class Keyboard:
 
     def _mode_chord(self, event: pygame.Event) -> Chord:
         if not self._is_typing_mode:
-            return self._positional_chord(event.scancode)
+            key = key_in_place(event.scancode, self._session.model)
+            return (key,) if key else ()
         if event.text:
             return self._typed_chord(event)
         if not event.mod & pygame.KMOD_CTRL:
@@ -129,21 +148,7 @@ class Keyboard:
         # Ctrl reaches the keywords and graphics that share a key with a letter or digit.
         name = pygame.key.name(event.key).upper()
         name = name if name in _POSITIONS.values() else _POSITIONS.get(event.scancode, "")
-        return (self._symbol_shift, name) if name else ()
-
-    @property
-    def _symbol_shift(self) -> str:
-        return "SYM" if self._session.model.family.has_symbol_shift else "SHIFT"
-
-    def _positional_chord(self, code: int) -> Chord:
-        layout = KEYBOARDS[self._session.model.dialect]
-        if code in _HOST_SHIFTS:
-            return (layout.shift,)
-        if code in _HOST_CONTROLS:
-            return (self._symbol_shift,)
-        if code in (pygame.KSCAN_COMMA, pygame.KSCAN_PERIOD):
-            return (layout.rows[-1][-2].name,)  # the key to the right of M
-        return (_POSITIONS[code],) if code in _POSITIONS else ()
+        return (_symbol_shift(self._session.model), name) if name else ()
 
     def _typed_chord(self, event: pygame.Event) -> Chord:
         text: str = event.text

@@ -12,7 +12,7 @@ from zxemu.player.output.overlay import Overlay
 from zxemu.player.session.session import Session
 
 _LIST_LEFT, _LIST_TOP = 424, 14
-_COLUMN_WIDTH, _LINE_HEIGHT = 230, 23
+_COLUMN_WIDTH, _LINE_HEIGHT = 230, 20.5
 _NAME_WIDTHS = (48, 112)
 _TIPS = {
     "48k": "Ctrl is SYMBOL SHIFT. Tab gives the E cursor, for the green words.",

@@ -17,6 +17,8 @@ from zxemu.player.output.canvas import (
 )
 from zxemu.player.output.overlay import Overlay
 
+Show = Callable[[Overlay], None]
+
 
 @dataclass(frozen=True)
 class Row:
@@ -30,7 +32,7 @@ class Row:
 _WIDTH, _ROW_HEIGHT, _MOST_ROWS = 880, 33, 16
 _HEAD_HEIGHT, _FOOT_HEIGHT = 64, 48
 _LEFT = (PAGE_WIDTH - _WIDTH) / 2
-_ENTER_KEYS = (pygame.K_RETURN, pygame.K_KP_ENTER)
+ENTER_KEYS = (pygame.K_RETURN, pygame.K_KP_ENTER)
 _MOVES = {pygame.K_UP: -1, pygame.K_DOWN: 1}
 _JUMPS = {pygame.K_PAGEUP: -_MOST_ROWS, pygame.K_PAGEDOWN: _MOST_ROWS}
 _ADJUSTMENTS = {pygame.K_LEFT: -1, pygame.K_RIGHT: 1}
@@ -82,7 +84,7 @@ class Menu(Overlay):
         elif event.key in _ADJUSTMENTS:
             if adjust := rows[self._selected % len(rows)].adjust:
                 adjust(_ADJUSTMENTS[event.key])
-        elif event.key in _ENTER_KEYS:
+        elif event.key in ENTER_KEYS:
             self._choose()
         elif event.key in _JUMPS:
             self._move(_JUMPS[event.key])

@@ -30,8 +30,8 @@ class PrinterPage(Overlay):
         elif event.type == pygame.KEYDOWN:
             self._scroll((event.key == pygame.K_UP) - (event.key == pygame.K_DOWN))
             if event.key in (pygame.K_RETURN, pygame.K_KP_ENTER) and len(self._printer.image):
-                self._session.save_new("Printout", ".printout.png", self._printer.save)
-                self._session.save_new("Its text", ".printout.txt", self._printer.save)
+                self._session.keepsakes.save_new("Printout", ".printout.png", self._printer.save)
+                self._session.keepsakes.save_new("Its text", ".printout.txt", self._printer.save)
             elif event.key in (pygame.K_DELETE, pygame.K_BACKSPACE):
                 self._printer.clear()
                 self._lines_back = 0

@@ -77,9 +77,11 @@ class Canvas:
             line = _rendered(f"{text}…", size_pixels, colour, 0)
         self.surface.blit(line, line.get_rect(**{anchor: self.pixels((x, y, 0, 0)).topleft}))
 
-    def banner(self, text: str, colour: Colour, anchor: str, at: tuple[int, int]) -> pygame.Rect:
+    def banner(
+        self, text: str, colour: Colour, anchor: str, at: tuple[int, int], size: int = 25
+    ) -> pygame.Rect:
         """Wrapped text on a plate, placed in window pixels and legible in the smallest window."""
-        size_pixels = max(round(25 * self.scale), 16)
+        size_pixels = max(round(size * self.scale), 16)
         padding = size_pixels // 3
         lines = _rendered(text, size_pixels, TEXT, self.surface.get_width() - 6 * padding)
         plate = lines.get_rect().inflate(2 * padding, 2 * padding)

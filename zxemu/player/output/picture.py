@@ -19,6 +19,7 @@ _PAPER_WIDTH, _PAPER_HEIGHT = 256, 192
 _PAPER_LEFT = 48
 _PAPER_TOP = {296: 48, 240: 24}  # by the height of a 50 Hz and of a 60 Hz frame
 _BORDER_PIXELS = {"none": 0, "small": 16, "medium": 32, "full": 56}
+_GAMMA = 2.2
 _SCANLINE_SHADE = (150, 150, 150)
 
 
@@ -38,19 +39,44 @@ def picture_scale(room: pygame.Rect, image: Pixels, settings: Settings) -> float
 
 
 def draw_picture(
-    target: pygame.Surface, room: pygame.Rect, image: Pixels, palette: Pixels, settings: Settings
+    target: pygame.Surface,
+    room: pygame.Rect,
+    image: Pixels,
+    palette: Pixels,
+    settings: Settings,
+    earlier: tuple[Pixels, Pixels] | None = None,
 ) -> None:
-    """Draw the frame as large as it goes in the middle of `room`."""
+    """Draw the frame as large as it goes in the middle of `room`, blended with any `earlier`."""
     area = visible_area(image, settings.border)
     scale = picture_scale(room, image, settings)
     place = pygame.Rect(0, 0, round(area.width * scale), round(area.height * scale))
     place.center = room.center
-    indexed = indexed_surface(image, palette.tolist())
-    source = indexed.subsurface([edge * _density(image) for edge in area]).convert(target)
+    source = cropped_surface(image, palette, settings.border, earlier).convert(target)
     _scale_sharply(source, target.subsurface(place.clip(target.get_rect())))
     if settings.scanlines and scale >= 2:
         shade = _scanlines(place.size, area.height)
         target.blit(shade, place, special_flags=pygame.BLEND_RGB_MULT)
+
+
+def cropped_surface(
+    image: Pixels, palette: Pixels, border: str, earlier: tuple[Pixels, Pixels] | None = None
+) -> pygame.Surface:
+    if earlier and earlier[0].shape == image.shape:
+        mixtures = _mixtures(palette.tobytes(), earlier[1].tobytes())
+        pairs = image.astype(np.uint16) * len(earlier[1]) + earlier[0]
+        whole = pygame.image.frombuffer(mixtures.take(pairs, 0).tobytes(), image.shape[::-1], "RGB")
+    else:
+        whole = indexed_surface(image, palette.tolist())
+    return whole.subsurface([edge * _density(image) for edge in visible_area(image, border)])
+
+
+@functools.lru_cache(maxsize=2)
+def _mixtures(*palettes: bytes) -> Pixels:
+    """A row for each pair of colours. The eye averages light, which is not linear in RGB."""
+    first, second = (np.frombuffer(p, np.uint8).reshape(-1, 3) ** _GAMMA for p in palettes)
+    light = (first[:, None] + second[None, :]) / 2
+    mixtures: Pixels = np.rint(light ** (1 / _GAMMA)).astype(np.uint8).reshape(-1, 3)
+    return mixtures
 
 
 def indexed_surface(image: Pixels, colours: Sequence[Sequence[int]]) -> pygame.Surface:

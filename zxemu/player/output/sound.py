@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from pygame._sdl2.mixer import set_post_mix  # type: ignore[import-not-found]
 
 from zxemu.player.messages import Messages
+from zxemu.player.output.alsa import silence_alsa
 
 _CHUNK_SAMPLES = 512
 _SAMPLE_BYTES = 4  # two 16-bit channels
@@ -44,6 +45,7 @@ class Sound:
 
     def _open(self) -> bool:
         self.close()
+        silence_alsa()
         try:
             pygame.mixer.init(self.sample_rate, -16, 2, _CHUNK_SAMPLES, allowedchanges=0)
         except pygame.error:

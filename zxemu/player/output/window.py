@@ -52,6 +52,8 @@ class Window:
         messages: list[Message],
         status: str,
         progress: float | None,
+        badge: str,
+        earlier: tuple[Pixels, Pixels] | None,
     ) -> None:
         """Do nothing if it would look the same, which saves most of an idle window's time."""
         self._follow_fullscreen_setting()
@@ -60,8 +62,9 @@ class Window:
         scene = (
             image.tobytes(),
             palette.tobytes(),
+            [pixels.tobytes() for pixels in earlier or ()],
             overlay and (overlay, overlay.appearance()),
-            (tuple(messages), status, progress, surface.get_size()),
+            (tuple(messages), status, progress, badge, surface.get_size()),
             tuple(vars(self._settings).values()),
         )
         if scene == self._drawn:
@@ -71,13 +74,17 @@ class Window:
         if overlay and overlay.picture_box:
             surface.fill(BACKDROP)
             small = replace(self._settings, scaling="fit", scanlines=False)
-            draw_picture(surface, canvas.pixels(overlay.picture_box), image, palette, small)
+            draw_picture(
+                surface, canvas.pixels(overlay.picture_box), image, palette, small, earlier
+            )
         else:
             if surface.get_size() != _natural_size(image, self._settings):
                 surface.fill("black")
-            draw_picture(surface, surface.get_rect(), image, palette, self._settings)
+            draw_picture(surface, surface.get_rect(), image, palette, self._settings, earlier)
         if overlay:
             overlay.draw(canvas)
+        elif badge:
+            canvas.banner(badge, PANEL, "topright", (surface.get_width() - 2, 2), size=18)
         _draw_notices(canvas, messages, status, progress)
         pygame.mouse.set_visible(bool(overlay) or not self._is_fullscreen)
         self._window.flip()

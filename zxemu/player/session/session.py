@@ -1,36 +1,28 @@
-"""The machine in the window, with its past, and the files that are made from it."""
+"""The machine in the window, its past, and changing it for another."""
 
-from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import zxemu
 from zxemu.board.frame import Frame
-from zxemu.board.saves import SavedFile
 from zxemu.errors import UsageError, ZxError
 from zxemu.machine.machine import Machine, board_of
-from zxemu.machine.recording import Recorder, open_recorder
 from zxemu.models import MODELS, Model
 from zxemu.player.messages import Messages
-from zxemu.player.output.picture import Pixels
+from zxemu.player.session import slots
+from zxemu.player.session.game import Game
+from zxemu.player.session.hardware import Hardware
+from zxemu.player.session.hints import RunHint
 from zxemu.player.session.history import History
-from zxemu.player.session.opener import Opening, preview
+from zxemu.player.session.keepsakes import Keepsakes
+from zxemu.player.session.opener import Opened, Opening, preview
+from zxemu.player.session.remembered import note_opened
 from zxemu.player.session.save_folder import SaveFolder
+from zxemu.player.session.source import Source
 from zxemu.player.settings import Settings
-
-
-@dataclass
-class Game:
-    machine: Machine
-    title: str
-    own_joystick: str  # the interface that the machine came with
-    image: Pixels
-    palette: Pixels  # of the frame that `image` is from
-
-    def fork(self) -> "Game":
-        return replace(self, machine=self.machine.fork())
 
 
 class Session:
@@ -41,22 +33,23 @@ class Session:
         open_options: dict[str, Any],
         settings: Settings,
         messages: Messages,
+        source: Source | None = None,
     ) -> None:
         self.first_title = Path(title).stem
         self.folder = SaveFolder(settings.save_folder)
         self.history: History[Game] = History()
         self.opening: Opening | None = None
-        self.recorders: dict[str, Recorder] = {}  # by suffix
-        self.saved_tapes: list[Path] = []
+        self.keepsakes = Keepsakes(self.folder, messages)
         self._open_options = open_options
         self._settings = settings
         self._messages = messages
-        self._unwritten: list[SavedFile] = []
         self._rewound_to: Game | None = None
         # A copy of the machine does not inherit the recorder.
         recorder = board_of(machine).outside.saves.recorder
         self._save_to = recorder.file if recorder else None
-        self.start(machine, self.first_title)
+        self.first_source = source
+        self.start(machine, self.first_title, source)
+        self._introduce()
 
     @property
     def machine(self) -> Machine:
@@ -75,9 +68,12 @@ class Session:
         frame = self._next_frame()
         self.history.now_seconds += frame.tstates / self.machine.clock_hz
         if frame.synced or not self._settings.steady_picture:
+            self.game.earlier = self.game.image, self.game.palette
             self.game.image, self.game.palette = frame.image, frame.palette
-        for recorder in self.recorders.values():
+        for recorder in self.keepsakes.recorders.values():
             recorder.add(frame)
+        if hint := self._run_hint.after_frame(self.machine):
+            self._messages.hint(hint)
         return frame
 
     def _next_frame(self) -> Frame:
@@ -97,30 +93,63 @@ class Session:
             self._take(past.fork())
             self._rewound_to = past
 
-    def start(self, machine: Machine, title: str) -> None:
+    def start(self, machine: Machine, title: str, source: Source | None = None) -> None:
         """Run another machine. Rewinding brings the old one back."""
-        frame = preview(machine)
-        self._take(Game(machine, title, machine.joystick_kind, frame.image, frame.palette))
+        frame, source = preview(machine), source or Source()
+        self._take(Game(machine, title, source, machine.joystick_kind, frame.image, frame.palette))
+        self._run_hint = RunHint(machine)
 
     def open(self, file: str | Path) -> None:
-        self._open(Path(file).stem, lambda: zxemu.open(file, **self._open_options))
+        def make() -> Opened:
+            source = Source.find(file, self._open_options)
+            return source.open(partial(zxemu.open, source.file or file)), source
 
-    def change_model(self, name: str) -> None:
-        self._open(MODELS[name].title, lambda: Machine(name, **self._open_options))
+        self.opening = Opening(Path(file).stem, make)
 
-    def _open(self, title: str, make: Callable[[], Machine]) -> None:
-        self.opening = Opening(title, make)
+    def restart(self, hardware: Hardware | None) -> None:
+        """Load the game again. If that works, `hardware` is remembered for it; None forgets."""
+        old = self.game.source
+        is_same_model = hardware and hardware.model == self.model.name
+        options = old.options if is_same_model else self._open_options  # --rom suits one model
+        chosen = hardware.as_options() if hardware else None
+
+        def make() -> Opened:
+            assert old.file
+            source = replace(old, options=options | (chosen or {}))
+            machine = zxemu.open(old.file, **source.options)
+            try:
+                source.remember("hardware", chosen)
+            except ZxError as error:
+                machine.load_notes += (str(error),)
+            return machine, source
+
+        self.opening = Opening(self.game.title, make)
+
+    def switch_on(self, hardware: Hardware) -> None:
+        def make() -> Opened:
+            fitted: dict[str, Any] = {"ram": hardware.ram, "addons": hardware.addons}
+            return Machine(hardware.model, **fitted, **self._open_options), Source()
+
+        self.opening = Opening(MODELS[hardware.model].title, make)
 
     def finish_opening(self) -> bool:
         """Start the machine that was being opened, if it is ready. Raises if it failed."""
         if not self.opening or not self.opening.outcome.done():
             return False
         opening, self.opening = self.opening, None
-        self.start(opening.outcome.result(), opening.title)
-        for note in self.machine.load_notes:
+        machine, source = opening.outcome.result()
+        self.start(machine, opening.title, source)
+        for note in machine.load_notes:
             self._messages.report(note)
         self._messages.say(f"Started {self.caption}")
+        self._introduce()
         return True
+
+    def _introduce(self) -> None:
+        source = self.game.source
+        if source.file and source.digest:
+            with self._messages.catching_trouble():
+                note_opened(source.file)
 
     @property
     def caption(self) -> str:
@@ -128,75 +157,31 @@ class Session:
         return model if title in ("", model) else f"{title} on the {model}"
 
     def _take(self, game: Game) -> None:
-        if self.recorders and game.machine.model != self.machine.model:
-            self.stop_recording()  # another model has another clock
+        if self.keepsakes.recorders and game.machine.model != self.machine.model:
+            self.keepsakes.stop_recording()  # another model has another clock
         self.game = game
-        game.machine.tape.on_save = self._keep_save
+        self.keepsakes.title = game.title
+        game.machine.tape.on_save = self.keepsakes.keep_save
         with suppress(UsageError):  # a .tap cannot take what a ZX80 saves
             game.machine.tape.record_to(self._save_to)
 
-    def quick_save(self) -> None:
-        self.machine.save(self._quick_file())
-        self._messages.say(f"Quick saved to {self._quick_file()}")
+    def slot_file(self, slot: int) -> Path:
+        return slots.slot_file(self.folder, self.game, slot)
 
-    def quick_load(self) -> None:
-        if not self._quick_file().exists():
-            return self._messages.say(f"There is no quick save of {self.caption} yet")
-        game = self.game.fork()  # so that a damaged file leaves the running one alone
-        game.machine.load(self._quick_file())
-        self._take(game)
-        self._messages.say("Quick loaded")
+    def save_slot(self, slot: int) -> None:
+        self.machine.save(self.slot_file(slot))
+        verb = "Quick saved" if slot == slots.QUICK_SLOT else "Saved"
+        self._messages.say(f"{verb} to {self.slot_file(slot)}")
 
-    def _quick_file(self) -> Path:
-        suffix = self.model.family.snapshot_suffixes[0]
-        return self.folder.file(self.game.title, f".{self.model.name}.quick{suffix}")
-
-    def save_new(self, what: str, suffix: str, write: Callable[[Path], object]) -> None:
-        file = self.folder.write_new(self.game.title, suffix, write)
-        self._messages.report(f"{what} saved to {file}")
-
-    def toggle_recording(self, suffix: str) -> None:
-        if suffix in self.recorders:
-            return self._finish_recording(suffix)
-        file = self.folder.new_file(self.game.title, suffix)
-        self.recorders[suffix] = open_recorder(file, self.machine)
-        self._messages.say(f"Recording to {file}. The same key stops.")
-
-    def stop_recording(self) -> None:
-        for suffix in list(self.recorders):
-            self._finish_recording(suffix)
-
-    def _finish_recording(self, suffix: str) -> None:
-        recorder = self.recorders.pop(suffix)
-
-        def write(file: Path) -> None:
-            recorder.file = file
-            recorder.close()
-
-        with self._messages.catching_trouble():
-            file = self.folder.rescue(recorder.file.stem, suffix, write)
-            self._messages.report(f"Recording saved to {file}")
-
-    def _keep_save(self, saved: SavedFile) -> None:
-        self._unwritten.append(saved)
-        self._write_saves()
-
-    def _write_saves(self) -> None:
-        while self._unwritten:
-            saved = self._unwritten[0]
-            try:
-                file = self.folder.rescue(
-                    saved.name.strip() or self.game.title, saved.suffix, saved.write
-                )
-            except ZxError as error:
-                return self._messages.trouble(
-                    f"SAVE is not on disk. {error} The next SAVE, and quitting, try again."
-                )
-            self._unwritten.pop(0)
-            self.saved_tapes.append(file)
-            self._messages.report(f"SAVE went to {file}")
+    def load_slot(self, slot: int) -> bool:
+        name = "quick save" if slot == slots.QUICK_SLOT else f"save {slot}"
+        if not self.slot_file(slot).exists():
+            self._messages.say(f"There is no {name} of {self.caption} yet")
+            return False
+        self._take(slots.restored(self.game, self.slot_file(slot)))
+        self._messages.say(f"Loaded {name}")
+        return True
 
     def close(self) -> None:
-        self.stop_recording()
-        self._write_saves()
+        self.keepsakes.close()
         self.machine.tape.on_save = None

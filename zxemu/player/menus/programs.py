@@ -1,0 +1,67 @@
+"""F6: recent files, the catalogue and the folders."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from zxemu.formats.recognising import format_named
+from zxemu.media import PROGRAMS
+from zxemu.player.menus.menu import Menu, Row, Show
+from zxemu.player.session.remembered import recent_files
+from zxemu.player.session.session import Session
+from zxemu.player.session.source import on_disk
+
+_ARCHIVE_SUFFIXES = (".zip", ".gz")
+
+
+def program_menu(session: Session, show: Show, *, pauses: bool = True) -> Menu:
+    def browse() -> None:
+        show(file_menu(folder_of(session.game.source.file), session.open, show))
+
+    opener = Row("Open a file…", browse, "or drop one on the window")
+    recent = [
+        Row(file.name, partial(session.open, file), f"recent, in {file.parent.name[:30]}")
+        for file in recent_files()
+        if on_disk(file)
+    ]
+    catalogue = [
+        Row(program.title, partial(session.open, program.name), program.credit)
+        for program in PROGRAMS
+    ]
+    rows = [opener, *recent, *catalogue] if recent else [*catalogue, opener]
+    rows.append(Row(f"Stay on the {session.model.title}", lambda: None, "F1 shows its keyboard"))
+    return Menu("Choose a program", lambda: rows, pauses=pauses)
+
+
+def folder_of(file: Path | None) -> Path:
+    """Where browsing starts: beside this file, or else beside the last that was opened."""
+    places = (on_disk(each) for each in (file, *recent_files()) if each)
+    return next((place.parent for place in places if place), Path())
+
+
+def file_menu(folder: Path, choose: Callable[[Path], object], show: Show) -> Menu:
+    def enter(other: Path) -> None:
+        show(file_menu(other, choose, show))
+
+    folder = Path(os.path.realpath(folder))
+    entries = list_folder(folder)
+    rows = [Row("..", partial(enter, folder.parent), "up one folder")]
+    rows += [Row(f"{e.name}/", partial(enter, e)) for e in entries if os.path.isdir(e)]
+    files = [e for e in entries if _is_readable_kind(e) and not os.path.isdir(e)]
+    rows += [Row(file.name, partial(choose, file)) for file in files]
+    return Menu(
+        str(folder), lambda: rows, "Arrows and Enter, or click. A letter jumps. Esc closes."
+    )
+
+
+def _is_readable_kind(file: Path) -> bool:
+    return bool(format_named(file.name)) or file.suffix.lower() in _ARCHIVE_SUFFIXES
+
+
+def list_folder(folder: Path) -> list[Path]:
+    with suppress(OSError):
+        entries = [entry for entry in folder.iterdir() if not entry.name.startswith(".")]
+        return sorted(entries, key=lambda entry: entry.name.lower())
+    return []

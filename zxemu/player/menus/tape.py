@@ -1,0 +1,78 @@
+"""F7: the tape's blocks, and what else can go in the deck."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from zxemu.player.menus.menu import Menu, Row, Show
+from zxemu.player.menus.programs import file_menu, folder_of, list_folder
+from zxemu.player.messages import Messages
+from zxemu.player.session.session import Session
+
+
+class TapeMenu(Menu):
+    """The machine runs on behind it, so that loading can be watched."""
+
+    def __init__(self, session: Session, messages: Messages, show: Show) -> None:
+        hint = "Enter winds to a block. A dropped file is inserted, with no reset. Esc closes."
+        super().__init__("Tape", self._rows, hint, pauses=False)
+        self._session = session
+        self._messages = messages
+        self._show = show
+
+    def progress(self) -> float | None:
+        return round(self._session.machine.tape.progress, 3)
+
+    def insert(self, file: Path) -> None:
+        self._session.machine.tape.insert(file)
+        self._messages.say(f"Inserted {file.name}")
+        self._show(TapeMenu(self._session, self._messages, self._show))
+
+    def _rows(self) -> list[Row]:
+        tape = self._session.machine.tape
+        rows = []
+        if tape.blocks:
+            rows += [
+                self._button("Stop", tape.stop, "Tape stopped")
+                if tape.playing
+                else self._button("Play", tape.play, "Tape playing"),
+                self._button("Rewind", tape.rewind, "Tape rewound"),
+                self._button("Eject", tape.eject, "Tape ejected"),
+            ]
+        offers = [(file, "other side") for file in other_sides(tape.file)]
+        offers += [(file, "saved just now") for file in self._session.keepsakes.saved_tapes[-3:]]
+        rows += [
+            Row(f"Insert {file.name}", partial(self.insert, file), why) for file, why in offers
+        ]
+        rows.append(Row("Insert a tape…", self._browse))
+        for index, block in enumerate(tape.blocks):
+            place = ("playing" if tape.playing else "next") if index == tape.block else ""
+            wind = partial(tape.go_to, index)
+            rows.append(
+                self._button(f"{index:>3}   {block}", wind, f"Wound to block {index}", place)
+            )
+        return rows
+
+    def _button(self, label: str, work: Callable[[], object], done: str, detail: str = "") -> Row:
+        def choose() -> None:
+            work()
+            self._messages.say(done)
+
+        return Row(label, choose, detail, closes=False)
+
+    def _browse(self) -> None:
+        file = self._session.machine.tape.file
+        self._show(file_menu(folder_of(file), self.insert, self._show))
+
+
+def other_sides(file: Path | None) -> list[Path]:
+    """Tapes beside this one whose names differ from its name by a letter or digit."""
+    if not file:
+        return []
+    tapes = [entry for entry in list_folder(file.parent) if entry.suffix == file.suffix]
+    return [
+        tape
+        for tape in tapes
+        if len(tape.name) == len(file.name)
+        and sum(a != b for a, b in zip(tape.name, file.name, strict=True)) == 1
+    ][:3]

@@ -1,0 +1,71 @@
+"""The file that a game came from, and opening it as the user last chose to."""
+
+import hashlib
+import os
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from zxemu.errors import ZxError, ZxWarning
+from zxemu.files import FilePath, read_file
+from zxemu.machine.machine import Machine
+from zxemu.media import find_program
+from zxemu.player.session import remembered
+from zxemu.player.session.hardware import Hardware, chooses_hardware
+
+
+@dataclass
+class Source:
+    """Every copy of a game shares one, so rewinding does not undo a choice of keys."""
+
+    file: Path | None = None  # None for a machine that was only switched on
+    digest: str = ""  # of the contents, so that choices follow a file that is moved or renamed
+    options: dict[str, Any] = field(default_factory=dict)  # that it was opened with
+    key_map: dict[str, str] = field(default_factory=dict)  # the machine's key for each direction
+
+    @classmethod
+    def find(cls, name: FilePath, options: dict[str, Any]) -> "Source":
+        file = Path(os.path.abspath(find_program(name)))  # noqa: PTH100
+        digest = _digest(file)
+        stored = remembered.recall(digest, "keys")
+        keys = {way: str(key) for way, key in stored.items()} if isinstance(stored, dict) else {}
+        return cls(file, digest, options, keys)
+
+    @property
+    def remembered_hardware(self) -> Hardware | None:
+        return Hardware.from_stored(remembered.recall(self.digest, "hardware"))
+
+    def remember(self, topic: str, value: object) -> None:
+        if self.file and self.digest:
+            remembered.remember(self.digest, self.file.name, topic, value)
+
+    def open(self, opener: Callable[..., Machine]) -> Machine:
+        """`opener` takes the options of `zxemu.open`. Any that choose hardware outrank memory."""
+        hardware = None if chooses_hardware(self.options) else self.remembered_hardware
+        if hardware:
+            options = self.options | hardware.as_options()
+            try:
+                machine = opener(**options)
+            except ZxError as error:
+                note = f"The {hardware}, chosen for this program, cannot be used. {error}"
+                warnings.warn(note, ZxWarning, stacklevel=1)
+            else:
+                self.options = options
+                machine.model_reason = "it was chosen for this program with F9"
+                return machine
+        return opener(**self.options)
+
+
+def on_disk(file: Path) -> Path | None:
+    """The file itself, or the zip that it is in. None if it has gone."""
+    return next((path for path in (file, *file.parents) if os.path.isfile(path)), None)
+
+
+def _digest(file: Path) -> str:
+    container = on_disk(file)
+    if not container:  # a pipe, which can be read only once
+        return ""
+    digest = hashlib.sha256(read_file(container)).hexdigest()
+    return digest if container == file else f"{digest}/{file.relative_to(container).as_posix()}"
