@@ -84,6 +84,9 @@ class Puppet:
             self.tap("DOWN")
         self.tap("RETURN")
 
+    def rows(self):
+        return {row.label: row.detail for row in self.player.controls.overlay.rows()}
+
     def drop(self, file):
         self.send(pygame.Event(pygame.DROPFILE, file=str(file)))
         self.finish_opening()

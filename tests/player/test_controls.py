@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 import zxemu
+from tests.player.games import tape_that_prints
 from tests.player.puppet import booted
 from zxemu.player import play
 from zxemu.player.menus.tape import other_sides
@@ -15,13 +16,6 @@ from zxemu.player.settings import load_settings
 
 SHIFT = pygame.KMOD_LSHIFT
 FAMILIES = ["48k", "128k", "ts2068", "zx80", "zx81"]
-
-
-def tape_that_prints(file, word):
-    machine = booted("48k")
-    machine.basic.enter(f'10 PRINT "{word}"')
-    machine.save(file)
-    return file
 
 
 def test_pause_stops_the_machine_and_turbo_hurries_it(start):
@@ -303,10 +297,11 @@ def test_bad_settings_are_named_and_the_defaults_used(start, tmp_path):
 def test_every_overlay_opens_and_closes(start, model):
     window = start(model)
     plain = window.pixels()
-    for key in ("F1", "F4", "F6", "F7", "F9", "F10"):
-        window.tap(key)
+    keys = [(key, 0) for key in ("F1", "F4", "F6", "F7", "F9", "F10")]
+    for key, mod in keys + [(key, SHIFT) for key in ("F3", "F6", "F7")]:
+        window.tap(key, mod=mod)
         assert (window.pixels() != plain).any(axis=2).mean() > 0.1
-        window.tap(key)
+        window.tap(key, mod=mod)
         assert window.player.controls.overlay is None
 
 

@@ -8,6 +8,7 @@ import pytest
 
 from tests.outside import media, program
 from tests.player.desktop import RealWindow, x_server
+from tests.player.games import listing
 
 
 @pytest.fixture(scope="module")
@@ -96,7 +97,7 @@ def test_paste_and_resizing(launch):
     pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(command, env=window.environment, **pipes) as owner:
         try:
-            owner.stdin.write('p"£";5*5\n'.encode())
+            owner.stdin.write('PRINT "£";5*5\n'.encode())
             owner.stdin.close()
             window.wait_for(lambda: window.run("xclip", "-o", "-selection", "clipboard"))
             window.xdotool("key", "ctrl+v")
@@ -108,13 +109,12 @@ def test_paste_and_resizing(launch):
 
 
 def test_watch_reloads_and_survives_a_bad_edit(launch, tmp_path):
-    listing = tmp_path / "game.bas"
-    listing.write_text('10 PRINT "first"\n')
-    window = launch(listing, "--watch")
+    file = listing(tmp_path, '10 PRINT "first"')
+    window = launch(file, "--watch")
     window.wait_for_text("first")
-    listing.write_text('10 PRINT "unclosed\n')
+    file.write_text('10 PRINT "unclosed\n')
     window.wait_for(lambda: "game.bas" in window.output())
-    listing.write_text('10 PRINT "second"\n')
+    file.write_text('10 PRINT "second"\n')
     window.wait_for_text("second")
 
 
@@ -130,11 +130,9 @@ def test_with_no_display_it_points_to_headless():
 
 
 def test_a_captured_pointer_works_the_kempston_mouse(launch, tmp_path):
-    listing = tmp_path / "mouse.bas"
-    listing.write_text(
-        '10 PRINT AT 0,0;"x";IN 64479;" y";IN 65503;" b";IN 64223;"    ": GO TO 10\n'
-    )
-    window = launch(listing, "--addon", "mouse")
+    file = tmp_path / "mouse.bas"
+    file.write_text('10 PRINT AT 0,0;"x";IN 64479;" y";IN 65503;" b";IN 64223;"    ": GO TO 10\n')
+    window = launch(file, "--addon", "mouse")
     window.wait_for_text("x0 y0 b255")
     window.xdotool("mousemove", "--window", window.id, 300, 300, "sleep", 0.3, "click", 1)
     window.wait_until_still()
@@ -144,3 +142,41 @@ def test_a_captured_pointer_works_the_kempston_mouse(launch, tmp_path):
     window.wait_for_text("x20 y10 b255")
     window.xdotool("mouseup", 1, "mousemove", 1020, 760)
     assert window.xdotool("getmouselocation").startswith("x:1020 y:760")
+
+
+def test_choices_for_the_file_on_the_command_line_outlast_the_window(launch, tmp_path):
+    game = listing(
+        tmp_path, '10 PRINT AT 0,0;"top ";PEEK 23733;" key ";CODE INKEY$;".  ": GO TO 10'
+    )
+    window = launch(game)
+    window.wait_for_text("top 255")
+    window.xdotool("key", "F9", "Down", "Left", "Up", "Return")  # from the 48K to the 16K
+    window.wait_for_text("top 127")
+    window.xdotool("key", "shift+F6", "Return", "q", "Escape", "keydown", "Up")
+    window.wait_for_text("key 113.")
+    window.xdotool("keyup", "Up")
+    window.close()
+    window = launch(game)
+    window.wait_for_text("top 127")
+    window.xdotool("keydown", "Up")
+    window.wait_for_text("key 113.")
+    window.xdotool("keyup", "Up")
+
+
+def test_a_typed_poke_and_a_save_slot(launch, tmp_path):
+    window = launch(listing(tmp_path, '10 PRINT AT 0,0;"lives ";PEEK 40000;". ": GO TO 10'))
+    window.wait_for_text("lives 0.")
+    window.xdotool("key", "shift+F3", "s", "Escape", "shift+F7", "Return")
+    window.xdotool("type", "40000,99\r")
+    window.wait_for_text("lives 99.")
+    window.xdotool("key", "shift+F3", "Return")
+    window.wait_for_text("lives 0.")
+
+
+def test_alsa_says_nothing_when_there_is_no_sound_card(display, tmp_path):
+    (tmp_path / "alsa.conf").touch()  # so that no host has a default device
+    environment = os.environ | {"DISPLAY": display, "XDG_CONFIG_HOME": str(tmp_path)}
+    environment |= {"SDL_AUDIODRIVER": "alsa", "ALSA_CONFIG_PATH": str(tmp_path / "alsa.conf")}
+    command = [sys.executable, "-m", "zxemu", "run", "--frames", "1"]
+    result = subprocess.run(command, env=environment, capture_output=True, text=True)
+    assert "no sound device" in result.stderr and "ALSA" not in result.stderr

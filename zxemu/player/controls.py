@@ -13,6 +13,7 @@ from zxemu.player.input.mouse import RELEASE_KEY, Mouse
 from zxemu.player.menus.help_page import HelpPage
 from zxemu.player.menus.key_map import KeyMapMenu
 from zxemu.player.menus.machines import machine_menu
+from zxemu.player.menus.pokes import PokesMenu
 from zxemu.player.menus.printer_page import PrinterPage
 from zxemu.player.menus.programs import program_menu
 from zxemu.player.menus.settings import next_value, settings_menu, show_value
@@ -73,6 +74,9 @@ class Controls:
             Hotkey("Shift+F4", "Arrows as joystick", step("arrows_as_joystick")),
             Hotkey("Shift+F5", "NMI", self._nmi),
             Hotkey("Shift+F6", "Arrows as any keys", page(lambda: KeyMapMenu(session))),
+            Hotkey(
+                "Shift+F7", "Pokes", page(lambda: PokesMenu(session, self._messages, self.show))
+            ),
             Hotkey("Shift+F8", "Mute", step("muted")),
             Hotkey("Shift+F9", "Quieter", step("volume", -1)),
             Hotkey("Shift+F10", "Louder", step("volume")),
@@ -185,6 +189,6 @@ class Controls:
         except (pygame.error, UnicodeError):
             text = ""
         text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\t", " ")
-        self._feeder.type(text)
-        typing = f"Typing {len(text)} characters. Esc stops."
+        self._feeder.paste(text)
+        typing = f"Pasting {len(text)} characters. Esc stops."
         self._messages.say(typing if text else "There is no text on the clipboard")

@@ -9,6 +9,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
 from zxemu.firmware.keys import Chord
+from zxemu.firmware.pasting import pasting
 from zxemu.firmware.typist import key_reader
 from zxemu.machine.machine import Machine, board_of
 
@@ -32,11 +33,17 @@ class _Release:
     press: _Press
 
 
+@dataclass(frozen=True)
+class _Text:
+    text: str
+    is_pasted: bool  # so that at BASIC's prompt it is lines, with their keywords spelt out
+
+
 class KeyFeeder:
     def __init__(self) -> None:
         self.keys_down: frozenset[str] = frozenset()
         self._machine: Machine | None = None
-        self._queue: deque[_Press | _Release | str] = deque()
+        self._queue: deque[_Press | _Release | _Text] = deque()
         self._held_on_host: dict[Hashable, _Press] = {}
         self._pressed: list[_Press] = []
         self._typing: Iterator[object] | None = None
@@ -46,7 +53,7 @@ class KeyFeeder:
 
     @property
     def is_typing_text(self) -> bool:
-        return bool(self._typing) or any(isinstance(item, str) for item in self._queue)
+        return bool(self._typing) or any(isinstance(item, _Text) for item in self._queue)
 
     def interrupt(self, source: Hashable, chord: Chord) -> None:
         """Press at once, as BREAK must be, dropping the presses that wait for a busy ROM."""
@@ -69,7 +76,11 @@ class KeyFeeder:
 
     def type(self, text: str) -> None:
         if text:
-            self._queue.append(text)
+            self._queue.append(_Text(text, is_pasted=False))
+
+    def paste(self, text: str) -> None:
+        if text:
+            self._queue.append(_Text(text, is_pasted=True))
 
     def cancel(self) -> None:
         """Drop whatever is held or waiting."""
@@ -111,11 +122,11 @@ class KeyFeeder:
             return True
         return False
 
-    def _take(self, item: _Press | _Release | str, machine: Machine) -> bool:
+    def _take(self, item: _Press | _Release | _Text, machine: Machine) -> bool:
         """Act on the head of the queue, or return False if its time has not come."""
         if isinstance(item, _Release):
             return self._lift([item.press] if item.press in self._pressed else [])
-        if isinstance(item, str):
+        if isinstance(item, _Text):
             if not self._lift(self._pressed) or self.keys_down:
                 return False
             self._typing = _typing(machine, item)
@@ -162,9 +173,11 @@ class KeyFeeder:
             press.frames_down += keys == wanted
 
 
-def _typing(machine: Machine, text: str) -> Iterator[None]:
+def _typing(machine: Machine, item: _Text) -> Iterator[None]:
     """Puts off the error for a character that has no key until the text has left the queue."""
-    yield from machine.typing(text)
+    yield from (
+        pasting(board_of(machine), item.text) if item.is_pasted else machine.typing(item.text)
+    )
 
 
 def _step_towards(down: frozenset[str], wanted: frozenset[str]) -> frozenset[str]:

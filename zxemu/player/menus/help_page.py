@@ -27,6 +27,7 @@ class HelpPage(Overlay):
 
     def __init__(self, session: Session, feeder: KeyFeeder, hotkeys: Sequence[Hotkey]) -> None:
         self._session = session
+        self._how_to_play = session.game.source.how_to_play
         self._feeder = feeder
         self._hotkeys = hotkeys
         self._latched: set[str] = set()
@@ -74,12 +75,13 @@ class HelpPage(Overlay):
             canvas.text(hotkey.name, x, y + _LINE_HEIGHT / 2, 22, ACCENT)
             canvas.text(hotkey.meaning, x + _NAME_WIDTHS[index // lines], y + _LINE_HEIGHT / 2, 22)
         tips = (
-            "Drop a tape or snapshot on the window to run it.",
+            self._how_to_play or "Drop a tape or snapshot on the window to run it.",
             _TIPS.get(dialect, _TIPS["48k"]),
             "Esc is BREAK and Home is EDIT. A clicked shift waits for a key.",
         )
         for index, tip in enumerate(tips):
-            canvas.text(tip, _LIST_LEFT + 10, 310 + 22 * index, 21, FAINT, room=514)
+            colour = ACCENT if tip == self._how_to_play else FAINT
+            canvas.text(tip, _LIST_LEFT + 10, 316 + 20 * index, 20, colour, room=520)
         top = PAGE_HEIGHT - drawn_keyboard.HEIGHT - 4
         held = self._feeder.keys_down | self._latched
         self._key_places = drawn_keyboard.draw_keyboard(canvas, top, dialect, held)

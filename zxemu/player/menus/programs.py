@@ -6,6 +6,8 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from zxemu.errors import FormatError
+from zxemu.formats.members import is_member, loadable_members
 from zxemu.formats.recognising import format_named
 from zxemu.media import PROGRAMS
 from zxemu.player.menus.menu import Menu, Row, Show
@@ -17,10 +19,14 @@ _ARCHIVE_SUFFIXES = (".zip", ".gz")
 
 
 def program_menu(session: Session, show: Show, *, pauses: bool = True) -> Menu:
-    def browse() -> None:
-        show(file_menu(folder_of(session.game.source.file), session.open, show))
+    folder = folder_of(session.game.source.file)
 
-    opener = Row("Open a file…", browse, "or drop one on the window")
+    def browse() -> None:
+        show(file_menu(folder, session.open, show))
+
+    opener = Row(
+        "Open a file…", browse, f"in {folder.absolute().name[:30]}, or drop one on the window"
+    )
     recent = [
         Row(file.name, partial(session.open, file), f"recent, in {file.parent.name[:30]}")
         for file in recent_files()
@@ -30,9 +36,21 @@ def program_menu(session: Session, show: Show, *, pauses: bool = True) -> Menu:
         Row(program.title, partial(session.open, program.name), program.credit)
         for program in PROGRAMS
     ]
-    rows = [opener, *recent, *catalogue] if recent else [*catalogue, opener]
+    zipped = [
+        Row(member.name, partial(session.open, member), "in the same zip")
+        for member in others_in_zip(session.game.source.file, session.model.name)
+    ]
+    rows = [opener, *zipped, *recent, *catalogue] if recent else [*catalogue, *zipped, opener]
     rows.append(Row(f"Stay on the {session.model.title}", lambda: None, "F1 shows its keyboard"))
     return Menu("Choose a program", lambda: rows, pauses=pauses)
+
+
+def others_in_zip(file: Path | None, model: str | None = None) -> list[Path]:
+    """The other sides and games of the zip that this is, or is in."""
+    with suppress(FormatError):
+        members = loadable_members(file, model) if file else []
+        return [member for member in members if member != file] if len(members) > 1 else []
+    return []
 
 
 def folder_of(file: Path | None) -> Path:
@@ -45,12 +63,18 @@ def file_menu(folder: Path, choose: Callable[[Path], object], show: Show) -> Men
     def enter(other: Path) -> None:
         show(file_menu(other, choose, show))
 
+    def pick(file: Path) -> None:
+        if not is_member(file) and others_in_zip(file):
+            enter(file)
+        else:
+            choose(file)
+
     folder = Path(os.path.realpath(folder))
-    entries = list_folder(folder)
+    entries = others_in_zip(folder) or list_folder(folder)
     rows = [Row("..", partial(enter, folder.parent), "up one folder")]
     rows += [Row(f"{e.name}/", partial(enter, e)) for e in entries if os.path.isdir(e)]
     files = [e for e in entries if _is_readable_kind(e) and not os.path.isdir(e)]
-    rows += [Row(file.name, partial(choose, file)) for file in files]
+    rows += [Row(str(file.relative_to(folder)), partial(pick, file)) for file in files]
     return Menu(
         str(folder), lambda: rows, "Arrows and Enter, or click. A letter jumps. Esc closes."
     )

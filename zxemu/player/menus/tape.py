@@ -4,8 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from zxemu.formats.content import ZipRank
+from zxemu.formats.recognising import format_named
 from zxemu.player.menus.menu import Menu, Row, Show
-from zxemu.player.menus.programs import file_menu, folder_of, list_folder
+from zxemu.player.menus.programs import file_menu, folder_of, list_folder, others_in_zip
 from zxemu.player.messages import Messages
 from zxemu.player.session.session import Session
 
@@ -19,6 +21,9 @@ class TapeMenu(Menu):
         self._session = session
         self._messages = messages
         self._show = show
+        file = session.machine.tape.file
+        self._offers = [(each, "in the same zip") for each in others_in_zip(file) if _is_tape(each)]
+        self._offers += [(each, "other side") for each in other_sides(file)]
 
     def progress(self) -> float | None:
         return round(self._session.machine.tape.progress, 3)
@@ -39,8 +44,17 @@ class TapeMenu(Menu):
                 self._button("Rewind", tape.rewind, "Tape rewound"),
                 self._button("Eject", tape.eject, "Tape ejected"),
             ]
-        offers = [(file, "other side") for file in other_sides(tape.file)]
-        offers += [(file, "saved just now") for file in self._session.keepsakes.saved_tapes[-3:]]
+        rows += [
+            self._button(
+                f"Wind to {title}",
+                partial(tape.go_to, block),
+                f"Wound to {title}",
+                "the tape's menu",
+            )
+            for title, block in ((entry.title, entry.block) for entry in tape.menu)
+        ]
+        saved = self._session.keepsakes.saved_tapes[-3:]
+        offers = self._offers + [(file, "saved just now") for file in saved]
         rows += [
             Row(f"Insert {file.name}", partial(self.insert, file), why) for file, why in offers
         ]
@@ -63,6 +77,11 @@ class TapeMenu(Menu):
     def _browse(self) -> None:
         file = self._session.machine.tape.file
         self._show(file_menu(folder_of(file), self.insert, self._show))
+
+
+def _is_tape(file: Path) -> bool:
+    named = format_named(file.name)
+    return named is not None and named.kind.zip_rank == ZipRank.TAPE
 
 
 def other_sides(file: Path | None) -> list[Path]:

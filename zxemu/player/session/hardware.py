@@ -55,7 +55,7 @@ class Hardware:
 
 
 def has_usr0_mode(model: Model) -> bool:
-    return model.ram_k >= 128
+    return model.dialect == "128k"
 
 
 def chooses_hardware(options: dict[str, Any]) -> bool:

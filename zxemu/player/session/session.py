@@ -41,6 +41,7 @@ class Session:
         self.opening: Opening | None = None
         self.keepsakes = Keepsakes(self.folder, messages)
         self._open_options = open_options
+        self._file_options = open_options | {"prefer_music": True}
         self._settings = settings
         self._messages = messages
         self._rewound_to: Game | None = None
@@ -101,7 +102,7 @@ class Session:
 
     def open(self, file: str | Path) -> None:
         def make() -> Opened:
-            source = Source.find(file, self._open_options)
+            source = Source.find(file, self._file_options)
             return source.open(partial(zxemu.open, source.file or file)), source
 
         self.opening = Opening(Path(file).stem, make)
@@ -110,7 +111,7 @@ class Session:
         """Load the game again. If that works, `hardware` is remembered for it; None forgets."""
         old = self.game.source
         is_same_model = hardware and hardware.model == self.model.name
-        options = old.options if is_same_model else self._open_options  # --rom suits one model
+        options = old.options if is_same_model else self._file_options  # --rom suits one model
         chosen = hardware.as_options() if hardware else None
 
         def make() -> Opened:
@@ -150,6 +151,8 @@ class Session:
         if source.file and source.digest:
             with self._messages.catching_trouble():
                 note_opened(source.file)
+        if keys := source.how_to_play:
+            self._messages.hint(f"Keys: {keys}")
 
     @property
     def caption(self) -> str:

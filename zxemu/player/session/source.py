@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from zxemu.errors import ZxError, ZxWarning
-from zxemu.files import FilePath, read_file
+from zxemu.files import FilePath, is_regular_file
+from zxemu.formats.members import host_file, is_member, read_bytes
 from zxemu.machine.machine import Machine
-from zxemu.media import find_program
+from zxemu.media import PROGRAMS, find_program
+from zxemu.media.programs import local_file
 from zxemu.player.session import remembered
 from zxemu.player.session.hardware import Hardware, chooses_hardware
 
@@ -37,6 +39,12 @@ class Source:
     def remembered_hardware(self) -> Hardware | None:
         return Hardware.from_stored(remembered.recall(self.digest, "hardware"))
 
+    @property
+    def how_to_play(self) -> str:
+        """The keys of a program from the catalogue."""
+        files = ((program, local_file(program)) for program in PROGRAMS if program.keys)
+        return next((p.keys for p, file in files if file and _digest(file) == self.digest), "")
+
     def remember(self, topic: str, value: object) -> None:
         if self.file and self.digest:
             remembered.remember(self.digest, self.file.name, topic, value)
@@ -60,12 +68,18 @@ class Source:
 
 def on_disk(file: Path) -> Path | None:
     """The file itself, or the zip that it is in. None if it has gone."""
-    return next((path for path in (file, *file.parents) if os.path.isfile(path)), None)
+    host = Path(host_file(file))
+    return host if os.path.exists(host) and is_regular_file(host) else None
 
 
 def _digest(file: Path) -> str:
-    container = on_disk(file)
-    if not container:  # a pipe, which can be read only once
+    """Empty for a pipe, which can be read only once."""
+    if is_member(file):
+        return hashlib.sha256(read_bytes(file)).hexdigest()
+    try:
+        if not on_disk(file):
+            return ""
+        with file.open("rb") as stream:  # a WAV can be very long
+            return hashlib.file_digest(stream, "sha256").hexdigest()
+    except OSError:  # opening it will say why
         return ""
-    digest = hashlib.sha256(read_file(container)).hexdigest()
-    return digest if container == file else f"{digest}/{file.relative_to(container).as_posix()}"
