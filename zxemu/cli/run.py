@@ -94,11 +94,13 @@ def command(
     poker = Poker(poke_texts)
     if not headless:
         from zxemu import player
+        from zxemu.player.session.source import Source
 
         player.check_display()
+    source = Source.find(file, options | {"prefer_music": True}) if file and not headless else None
 
     def start() -> "Machine":
-        zx = open_machine(file, prefer_music=not headless, **options)
+        zx = source.open(partial(open_machine, file)) if source else open_machine(file, **options)
         zx.tape.record_to(save_to)
         poker.attach(zx, is_loaded=file is not None)
         return zx
@@ -118,6 +120,7 @@ def command(
                 zx = player.play(
                     zx,
                     title=Path(file).name if file else "",
+                    source=source,
                     offer_catalogue=file is None and not typed,
                     seconds=seconds,
                     frames=frames,

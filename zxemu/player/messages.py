@@ -27,7 +27,7 @@ class Messages:
 
     def say(self, text: str) -> None:
         """Confirm an action. It replaces the last such message."""
-        self._messages = [message for message in self._messages if message.kind != "action"]
+        self.forget("action")
         self._add(text, "action")
 
     def report(self, text: str, kind: str = "news") -> None:
@@ -37,7 +37,7 @@ class Messages:
 
     def hint(self, text: str) -> None:
         """Advise on the game. It stays for long enough to be acted on."""
-        self._add(text, "news", _HINT_SECONDS)
+        self._add(text, "hint", _HINT_SECONDS)
 
     def trouble(self, cause: object) -> None:
         self.report(str(cause), "trouble")
@@ -50,8 +50,8 @@ class Messages:
         except ZxError as error:
             self.trouble(error)
 
-    def forget_trouble(self) -> None:
-        self._messages = [message for message in self._messages if message.kind != "trouble"]
+    def forget(self, kind: str) -> None:
+        self._messages = [message for message in self._messages if message.kind != kind]
 
     def current(self) -> list[Message]:
         now = time.monotonic()

@@ -108,7 +108,7 @@ class Player:
             with self.messages.catching_trouble():
                 if machine := reload():
                     self.session.start(machine, self.session.first_title, self.session.first_source)
-                    self.messages.forget_trouble()
+                    self.messages.forget("trouble")
                     self.messages.say(f"Reloaded {self.session.first_title}")
 
     @property

@@ -44,10 +44,10 @@ class Settings:
     window_scale: int = _setting(3, range(1, 9), "Scale of a new window")
     fullscreen: bool = _setting(False, _FLAG, "Full screen")
     scanlines: bool = _setting(False, _FLAG, "Scanlines")
-    blend_frames: bool = _setting(False, _FLAG, "Blend alternate frames")
     steady_picture: bool = _setting(False, _FLAG, "Steady ZX80 and ZX81 picture")
     hurry_tapes: bool = _setting(True, _FLAG, "Full speed while a tape plays")
     save_folder: str = _setting("", None, "Where files go, if not to the data folder")
+    blend_frames: bool = _setting(False, _FLAG, "Blend alternate frames")
 
 
 _FIELDS = {setting.name: setting for setting in fields(Settings)}

@@ -182,7 +182,7 @@ def test_a_key_released_under_a_menu_does_not_stick(start):
 
 
 def test_paste_types_the_clipboard_and_escape_stops_it(start, monkeypatch):
-    monkeypatch.setattr(pygame.scrap, "get_text", lambda: "PRINT 6*7\r\n" + "1 REM\n" * 500)
+    monkeypatch.setattr(pygame.scrap, "get_text", lambda: "PRINT 6*7\r\n" + "PAUSE 0\n" + "1" * 500)
     window = start()
     window.tap("V", mod=CTRL)
     window.run_until("42")

@@ -40,6 +40,7 @@ def test_a_zx81_restarts_with_other_ram(start, tmp_path):
     window.drop(tmp_path / "a.p")
     before_k = board_of(window.machine).ram_k
     restart(window, "RAM")
+    window.run(100)
     assert board_of(window.machine).ram_k != before_k and "REM" in window.machine.basic.listing()
 
 

@@ -11,7 +11,7 @@ def test_following_the_hint_starts_the_program(start, tmp_path, model):
     window.run(300)
     assert "does not start by itself" in window.messages
     if "menu" in window.messages:
-        window.type("\n")
+        window.tap("SPACE", " ")
         window.run(100)
         window.tap("DOWN")
         window.type("\n")

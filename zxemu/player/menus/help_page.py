@@ -12,8 +12,8 @@ from zxemu.player.output.overlay import Overlay
 from zxemu.player.session.session import Session
 
 _LIST_LEFT, _LIST_TOP = 424, 14
-_COLUMN_WIDTH, _LINE_HEIGHT = 230, 20.5
-_NAME_WIDTHS = (48, 112)
+_COLUMN_WIDTH, _LINE_HEIGHT = 244, 20.5
+_NAME_WIDTHS = (92, 112)
 _TIPS = {
     "48k": "Ctrl is SYMBOL SHIFT. Tab gives the E cursor, for the green words.",
     "zx80": "Ctrl is SHIFT. Keywords come whole: O types PRINT at the K cursor.",
@@ -27,7 +27,8 @@ class HelpPage(Overlay):
 
     def __init__(self, session: Session, feeder: KeyFeeder, hotkeys: Sequence[Hotkey]) -> None:
         self._session = session
-        self._how_to_play = session.game.source.how_to_play
+        program = session.game.source.program
+        self._how_to_play = program.keys if program else ""
         self._feeder = feeder
         self._hotkeys = hotkeys
         self._latched: set[str] = set()

@@ -62,7 +62,7 @@ class PokesMenu(Menu):
     def _apply(self, trainer: Trainer, wanted: tuple[Poke, ...]) -> None:
         game = self._session.game
         game.poked = game.poked | {trainer: Poked(wanted, pokes.apply_pokes(game.machine, wanted))}
-        self._messages.forget_trouble()
+        self._messages.forget("trouble")
         self._messages.say(f"Poked: {trainer.name}")
 
     def _undo(self, trainer: Trainer) -> None:

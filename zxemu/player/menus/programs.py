@@ -19,7 +19,8 @@ _ARCHIVE_SUFFIXES = (".zip", ".gz")
 
 
 def program_menu(session: Session, show: Show, *, pauses: bool = True) -> Menu:
-    folder = folder_of(session.game.source.file)
+    source = session.game.source
+    folder = folder_of(None if source.program else source.file)
 
     def browse() -> None:
         show(file_menu(folder, session.open, show))
@@ -38,7 +39,7 @@ def program_menu(session: Session, show: Show, *, pauses: bool = True) -> Menu:
     ]
     zipped = [
         Row(member.name, partial(session.open, member), "in the same zip")
-        for member in others_in_zip(session.game.source.file, session.model.name)
+        for member in others_in_zip(source.file, session.model.name)
     ]
     rows = [opener, *zipped, *recent, *catalogue] if recent else [*catalogue, *zipped, opener]
     rows.append(Row(f"Stay on the {session.model.title}", lambda: None, "F1 shows its keyboard"))

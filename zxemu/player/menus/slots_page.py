@@ -94,8 +94,9 @@ class SlotsPage(Overlay):
 
     def draw(self, canvas: Canvas) -> None:
         hint = "Enter or a click loads. S or a right click saves. Esc closes."
-        hint = "This slot is in use. Save again to replace it." if self._is_confirming else hint
-        draw_panel(canvas, (_LEFT - 24, 8, 792, 704), f"Saves of {self._session.caption}", hint)
+        warning = "This slot is in use. Save again to replace it."
+        title = warning if self._is_confirming else f"Saves of {self._session.caption}"
+        draw_panel(canvas, (_LEFT - 24, 8, 792, 704), title, hint)
         self._places = [self._draw_slot(canvas, slot) for slot in SLOTS]
 
     def _draw_slot(self, canvas: Canvas, slot: int) -> pygame.Rect:

@@ -14,7 +14,7 @@ from zxemu.player.settings import Settings
 _SMALLEST_SIZE = (256, 192)
 _MOST_OF_DESKTOP = 0.92
 _MARGIN_PIXELS = 8
-_MESSAGE_COLOURS = {"action": PANEL, "news": SELECTED, "trouble": TROUBLE}
+_MESSAGE_COLOURS = {"action": PANEL, "news": SELECTED, "hint": SELECTED, "trouble": TROUBLE}
 _STRIPES = ((216, 0, 0), (255, 216, 0), (0, 200, 0), (0, 200, 230))
 
 

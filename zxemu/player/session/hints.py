@@ -8,7 +8,7 @@ from zxemu.machine.machine import Machine, board_of
 _FRAMES_BETWEEN_LOOKS = 25
 _PROMPT_SECONDS = 0.2
 _HOW_TO_RUN = "Press R for RUN, then Enter."
-_HOW_TO_RUN_FROM_THE_MENU = "Press Enter, choose BASIC from the menu, type RUN and press Enter."
+_HOW_TO_RUN_FROM_THE_MENU = "Press Space, choose BASIC from the menu, type RUN and press Enter."
 
 
 class RunHint:

@@ -99,6 +99,7 @@ class Session:
         frame, source = preview(machine), source or Source()
         self._take(Game(machine, title, source, machine.joystick_kind, frame.image, frame.palette))
         self._run_hint = RunHint(machine)
+        self._messages.forget("hint")
 
     def open(self, file: str | Path) -> None:
         def make() -> Opened:
@@ -148,11 +149,11 @@ class Session:
 
     def _introduce(self) -> None:
         source = self.game.source
-        if source.file and source.digest:
+        if source.program and source.program.keys:
+            self._messages.hint(f"Keys: {source.program.keys}")
+        if source.file and source.digest and not source.program:  # F6 lists those anyway
             with self._messages.catching_trouble():
                 note_opened(source.file)
-        if keys := source.how_to_play:
-            self._messages.hint(f"Keys: {keys}")
 
     @property
     def caption(self) -> str:

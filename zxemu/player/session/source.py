@@ -13,9 +13,11 @@ from zxemu.files import FilePath, is_regular_file
 from zxemu.formats.members import host_file, is_member, read_bytes
 from zxemu.machine.machine import Machine
 from zxemu.media import PROGRAMS, find_program
+from zxemu.media.catalogue import Program
 from zxemu.media.programs import local_file
 from zxemu.player.session import remembered
 from zxemu.player.session.hardware import Hardware, chooses_hardware
+from zxemu.terminal import say
 
 
 @dataclass
@@ -26,6 +28,7 @@ class Source:
     digest: str = ""  # of the contents, so that choices follow a file that is moved or renamed
     options: dict[str, Any] = field(default_factory=dict)  # that it was opened with
     key_map: dict[str, str] = field(default_factory=dict)  # the machine's key for each direction
+    program: Program | None = None  # if it is one of the catalogue's
 
     @classmethod
     def find(cls, name: FilePath, options: dict[str, Any]) -> "Source":
@@ -33,17 +36,11 @@ class Source:
         digest = _digest(file)
         stored = remembered.recall(digest, "keys")
         keys = {way: str(key) for way, key in stored.items()} if isinstance(stored, dict) else {}
-        return cls(file, digest, options, keys)
+        return cls(file, digest, options, keys, _in_catalogue(digest))
 
     @property
     def remembered_hardware(self) -> Hardware | None:
         return Hardware.from_stored(remembered.recall(self.digest, "hardware"))
-
-    @property
-    def how_to_play(self) -> str:
-        """The keys of a program from the catalogue."""
-        files = ((program, local_file(program)) for program in PROGRAMS if program.keys)
-        return next((p.keys for p, file in files if file and _digest(file) == self.digest), "")
 
     def remember(self, topic: str, value: object) -> None:
         if self.file and self.digest:
@@ -62,8 +59,14 @@ class Source:
             else:
                 self.options = options
                 machine.model_reason = "it was chosen for this program with F9"
+                say(f"chose the {hardware}: {machine.model_reason}.")
                 return machine
         return opener(**self.options)
+
+
+def _in_catalogue(digest: str) -> Program | None:
+    files = ((program, local_file(program)) for program in PROGRAMS)
+    return next((program for program, file in files if file and _digest(file) == digest), None)
 
 
 def on_disk(file: Path) -> Path | None:
