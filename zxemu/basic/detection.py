@@ -3,7 +3,7 @@
 import re
 from pathlib import PurePath
 
-from zxemu.basic.dialects import DIALECTS
+from zxemu.basic.dialects import DIALECTS, LAST_LINE_NUMBER
 from zxemu.basic.escapes import Style
 from zxemu.basic.lines import Kind, pieces, split_lines
 from zxemu.basic.rows import SourceLine, code_of
@@ -62,12 +62,18 @@ def detect_dialect(program: bytes) -> str:
         for keyword in dialect.statements.keys() - spectrum.statements.keys()
     }
     for line in split_lines(program, spectrum):
+        if line.number > LAST_LINE_NUMBER:  # no editor made it: it holds data, or a notice
+            continue
         code = [data[0] for kind, data in pieces(line.body, spectrum) if kind is Kind.CODE]
         if not code or code[0] not in timex.keywords | starters or not line.is_whole:
             continue
         if spectrum.newline in code:  # machine code kept in a line
             code = code[: code.index(spectrum.newline)]
-        for before, byte in zip([ord(":"), *code], code, strict=False):
+        for before, byte, after in zip(
+            [ord(":"), *code], code, [*code[1:], ord(":")], strict=False
+        ):
+            if byte == timex.tokens["RESET"] and after not in b"#*:":  # "© 1987" is no statement
+                continue
             if byte in starters and before in (ord(":"), spectrum.tokens["THEN"]):
                 return starters[byte]
             if byte in (timex.tokens["STICK"], timex.tokens["FREE"]):

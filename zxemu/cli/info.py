@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any, Generic
 
 import click
@@ -27,7 +28,7 @@ from zxemu.formats.tape.contents import DataBlock, Header, Tape, Zx8xBlock
 from zxemu.formats.tape.rom_blocks import rom_block_at
 from zxemu.formats.tape.steering import route
 from zxemu.formats.text import printable
-from zxemu.launch.choosing import choose_model
+from zxemu.launch.audition.casting import foresee
 from zxemu.models import MODELS, Paging
 from zxemu.terminal import harmless
 
@@ -62,15 +63,19 @@ def command(file: str, as_json: bool, model: str | None) -> None:
     """Describe FILE: its format, the model it is for, and its blocks or registers."""
     opened = read(file, model)
     description = next(each for each in _DESCRIPTIONS if each.kind == kind_of(opened.content))
-    facts = _file_facts(opened) | description.facts(opened.content)
+    facts = _file_facts(opened, Path(file)) | description.facts(opened.content)
     lines = [*_file_lines(facts), *description.lines(facts)]
     click.echo(json.dumps(facts, indent=2) if as_json else harmless("\n".join(lines)))
 
 
-def _file_facts(opened: Opened) -> Facts:
-    model, reason = choose_model(opened)
+def _file_facts(opened: Opened, path: Path) -> Facts:
+    verdict, reason = foresee(opened, path)
+    setup, notes = verdict.setup, [*opened.notes, *verdict.complaints]
     facts: Facts = {"file": opened.name, "format": opened.format, "sha256": opened.sha256}
-    facts |= {"model": model, "model_reason": reason, "notes": list(opened.notes)}
+    facts |= {"model": setup.model, "model_reason": reason, "notes": notes}
+    if isinstance(opened.content, Tape):
+        facts |= {"ram_k": setup.ram_k or MODELS[setup.model].ram_k, "addons": list(setup.addons)}
+        facts |= {"usr0": setup.manner.usr0}
     return facts | {"kind": kind_of(opened.content).name}
 
 

@@ -55,10 +55,12 @@ def open_machine(
         if usr0:
             raise click.UsageError("--usr0 needs a FILE to load.")
         return zxemu.Machine(model or "48k", **options)
+    from zxemu.launch.audition.casting import ASKED_FOR
+
     zx = zxemu.open(file, model, autorun=autorun, usr0=usr0, prefer_music=prefer_music, **options)
     for note in zx.load_notes:
         say(note)
-    if model is None:
+    if model is None or zx.model_reason != ASKED_FOR:
         say(f"chose the {MODELS[zx.model].title} ({zx.model}): {zx.model_reason}.")
     return zx
 

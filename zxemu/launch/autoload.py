@@ -1,12 +1,13 @@
 """Booting the ROM and typing what loads a tape, as a user would."""
 
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from zxemu.basic.areas import AREAS
 from zxemu.board.board import Board
+from zxemu.board.devices.deck import Deck
 from zxemu.errors import FormatError, UsageError
 from zxemu.firmware.basic import Basic
 from zxemu.firmware.editors.editor import NO_ERROR
@@ -17,6 +18,7 @@ from zxemu.firmware.roms.sinclair48 import SINCLAIR_48
 from zxemu.firmware.typist import Typist, run_frames_of
 from zxemu.formats.tape.blocks import DataBlock, Zx8xBlock
 from zxemu.formats.tape.contents import NO_AUTOSTART, Header, Kind, Tape, programs, rom_blocks
+from zxemu.formats.tape.rom_blocks import rom_block_at
 from zxemu.formats.tape.zx8x import LAYOUTS
 from zxemu.models import MODELS, Model
 
@@ -25,12 +27,51 @@ _ZX81_D_FILE, _ZX81_NXTLIN = 0x03, 0x20  # offsets in an image
 _ZX80_LONGEST_LOAD_SECONDS = 1200
 _KEY_SCAN_TSTATES = 2000
 _LONGEST_SECONDS_TO_LOADER = 20
-# "The Amazing Active Display" circulates with leftover variables. After GO TO 1 they grow over its
-# machine code.
-_CRCS_OF_PROGRAMS_THAT_NEED_RUN = (0x91FA979D,)
+_ZX81_RAMTOP = 0x4004
 
 
-def check_tape_suits(board: Board, tape: Tape, name: str) -> None:
+@dataclass(frozen=True)
+class Manner:
+    """What a user might do, beyond typing LOAD, to make a tape run."""
+
+    usr0: bool = False
+    program_first: bool = False  # wind past the CODE that a tape starts with, and back to it later
+    clears_below_code: bool = False
+    clears_variables: bool = False  # on a ZX80: RUN, where GO TO 1 would keep them
+    ramtop: int | None = None  # on a ZX81
+
+
+def load_tape(
+    board: Board, tape: Tape, name: str, path: Path, manner: Manner, autorun: bool = True
+) -> None:
+    """Whatever can fail does so before the machine is changed."""
+    if manner.usr0:
+        _check_has_usr0(board.model)
+    _check_tape_suits(board, tape, name)
+    board.device(Deck).insert(Tape(()), None)
+    boot(board)
+    if manner.usr0:
+        _enter_usr0(board)
+    if manner.ramtop:
+        _lower_ramtop(board, manner.ramtop)
+    if manner.program_first and (start := first_program_block(tape)):
+        tape = Tape(tape.blocks[start:] + tape.blocks[:start], tape.model)
+    board.device(Deck).insert(tape, path)
+    _enter_load(board, tape, autorun, manner)
+
+
+def ram_needed_k(model: Model, tape: Tape) -> int | None:
+    """The least that this ZX80 or ZX81 can be fitted with and load the tape, if any is enough."""
+    first = next(rom_blocks(tape), None)
+    needed_bytes = _needed_bytes(first) if isinstance(first, Zx8xBlock) else 0
+    return next((k for k in model.ram_sizes_k if k * 1024 >= needed_bytes), None)
+
+
+def _needed_bytes(block: Zx8xBlock) -> int:
+    return LAYOUTS[block.model].origin - 0x4000 + len(block.data) + _STACK_BYTES
+
+
+def _check_tape_suits(board: Board, tape: Tape, name: str) -> None:
     first, model = next(rom_blocks(tape), None), board.model
     image = firmware_of(board).tape_routines.image
     is_upgraded = model.dialect != MODELS[model.name].dialect
@@ -47,10 +88,10 @@ def check_tape_suits(board: Board, tape: Tape, name: str) -> None:
             f"{name}: is a {MODELS[first.model].title} program, which a {machine} cannot load. "
             + cure
         )
-    needed_bytes = LAYOUTS[first.model].origin - 0x4000 + len(first.data) + _STACK_BYTES
+    needed_bytes = _needed_bytes(first)
     ram_k = board.ram_k
     if needed_bytes > ram_k * 1024:
-        enough_k = next((k for k in model.ram_sizes_k if k * 1024 >= needed_bytes), None)
+        enough_k = ram_needed_k(model, tape)
         cure = f"Use --ram {enough_k}." if enough_k else "That is more than can be fitted."
         raise FormatError(
             f"{name}: needs {enough_k or -(-needed_bytes // 1024)}K of RAM ({needed_bytes} bytes), "
@@ -81,28 +122,37 @@ def boot(board: Board) -> None:
     run_frames_of(board, Typist(board).wait_until_wanted())
 
 
-def check_has_usr0(model: Model) -> None:
+def _check_has_usr0(model: Model) -> None:
     if model.dialect != "128k":
         raise UsageError(
             f"USR 0 mode is for the 128K Spectrums, not the {model.title}. Use the model 128k."
         )
 
 
-def enter_usr0(board: Board) -> None:
+def _enter_usr0(board: Board) -> None:
     """Restart in 48 BASIC. Unlike the menu's way there, this leaves the paging unlocked."""
     Basic(board).enter("RANDOMIZE USR 0")
     Basic(board).wait_for_prompt()
 
 
-def enter_load(board: Board, tape: Tape, autorun: bool, usr0: bool) -> None:
-    loading = (SINCLAIR_48 if usr0 else firmware_of(board)).loading
-    if _starts_with_code(tape):
+def _lower_ramtop(board: Board, ramtop: int) -> None:
+    """NEW moves the stack below it."""
+    board.write_bytes(_ZX81_RAMTOP, ramtop.to_bytes(2, "little"))
+    Basic(board).enter("NEW")
+    Basic(board).wait_for_prompt()
+
+
+def _enter_load(board: Board, tape: Tape, autorun: bool, manner: Manner) -> None:
+    loading = (SINCLAIR_48 if manner.usr0 else firmware_of(board)).loading
+    if (header := _first_header(tape)) and header.kind == Kind.CODE:
+        clear = f"CLEAR {max(header.parameter1 - 1, 0)}: " if manner.clears_below_code else ""
         rest = ': LOAD ""' if programs(tape) else ""
-        Basic(board).enter(f'{loading.command_prefix}LOAD ""CODE{rest}')
+        Basic(board).enter(f'{clear}{loading.command_prefix}LOAD ""CODE{rest}')
         return
     _type(board, loading.keys)
     if loading.manual_start and autorun and programs(tape):
-        _load_and_start(board, tape, *loading.manual_start)
+        keeps_variables = bool(programs(tape)[0].variables) and not manner.clears_variables
+        _load_and_start(board, keeps_variables, *loading.manual_start)
         return
     _tap_enter(board)
     disk_fallback = loading.disk_fallback if board.model.has_disk_controller else None
@@ -113,10 +163,25 @@ def enter_load(board: Board, tape: Tape, autorun: bool, usr0: bool) -> None:
         board.memory[AREAS[board.model.dialect].error_number] = NO_ERROR
 
 
-def _starts_with_code(tape: Tape) -> bool:
-    blocks = (block for block in rom_blocks(tape) if isinstance(block, DataBlock))
-    first = next(filter(None, (Header.parse(block.data) for block in blocks)), None)
+def starts_with_code(tape: Tape) -> bool:
+    first = _first_header(tape)
     return first is not None and first.kind == Kind.CODE
+
+
+def first_program_block(tape: Tape) -> int | None:
+    """The index of the first BASIC program's header."""
+    return next((index for index, header in _headers(tape) if header.kind == Kind.PROGRAM), None)
+
+
+def _first_header(tape: Tape) -> Header | None:
+    return next((header for _, header in _headers(tape)), None)
+
+
+def _headers(tape: Tape) -> Iterator[tuple[int, Header]]:
+    for index in range(len(tape.blocks)):
+        block = (rom_block_at(tape.blocks, index) or [None])[0]
+        if isinstance(block, DataBlock) and (header := Header.parse(block.data)):
+            yield index, header
 
 
 def _after_seconds(board: Board, seconds: int) -> int:
@@ -147,13 +212,11 @@ def _tap_enter(board: Board) -> None:
             board.run_frames(2)
 
 
-def _load_and_start(board: Board, tape: Tape, load_begins: int, load_ends: int) -> None:
+def _load_and_start(board: Board, keeps_variables: bool, load_begins: int, load_ends: int) -> None:
     """A ZX80 program never starts by itself. RUN would clear the variables saved with it."""
     with _holding_enter(board):
         board.run(_after_seconds(board, 1), addresses=[load_begins])
     if board.run(_after_seconds(board, _ZX80_LONGEST_LOAD_SECONDS), addresses=[load_ends]):
         board.run_frames(2)
-        first = programs(tape)[0]
-        needs_run = zlib.crc32(first.program) in _CRCS_OF_PROGRAMS_THAT_NEED_RUN
-        _type(board, "g1" if first.variables and not needs_run else "r")
+        _type(board, "g1" if keeps_variables else "r")
         _tap_enter(board)

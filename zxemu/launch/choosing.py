@@ -40,6 +40,11 @@ def choose_model(opened: Opened) -> Choice:
     return _DEFAULT
 
 
+def is_model_stated(opened: Opened) -> bool:
+    """Rather than guessed, in which case a trial may overrule it."""
+    return not isinstance(opened.content, Tape) or bool(_stated(opened.content, opened.sha256))
+
+
 def _stated(tape: Tape, sha256: str) -> Choice | None:
     first = next(rom_blocks(tape), None)
     if isinstance(first, Zx8xBlock):

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from zxemu.board.board import Board
-from zxemu.board.devices.deck import Deck
 from zxemu.board.families.spectrum import SpectrumBoard
 from zxemu.errors import FormatError, UsageError
 from zxemu.files import write_file
@@ -21,7 +20,7 @@ _HI_COLOUR_MODE = 2
 
 
 def load(
-    board: Board, opened: Opened, path: Path, autorun: bool, usr0: bool = False
+    board: Board, opened: Opened, path: Path, autorun: bool, manner: autoload.Manner
 ) -> tuple[str, ...]:
     """Whatever can fail does so before the machine is changed. Returns remarks for the user."""
     match content := opened.content:
@@ -32,30 +31,18 @@ def load(
                 return (*opened.notes, f"{opened.name} was saved with another ROM.")
         case Tape():
             tape = content if autorun else autoload.without_autostart(content)
-            _load_tape(board, tape, opened.name, path, autorun, usr0)
+            autoload.load_tape(board, tape, opened.name, path, manner, autorun)
         case Listing():
             from zxemu.launch.building import listing_to_tape
 
             tape = listing_to_tape(content, board.model, autorun=autorun, ram_k=board.ram_k)
-            _load_tape(board, tape, opened.name, path, autorun, usr0)
+            autoload.load_tape(board, tape, opened.name, path, manner, autorun)
         case Cartridge():
             _timex(board, f"{opened.name}: is a Timex cartridge").insert_cartridge(content)
             board.reset()
         case ScreenDump():
             _show_screen(board, content.data, opened.name)
     return opened.notes
-
-
-def _load_tape(board: Board, tape: Tape, name: str, path: Path, autorun: bool, usr0: bool) -> None:
-    if usr0:
-        autoload.check_has_usr0(board.model)
-    autoload.check_tape_suits(board, tape, name)
-    board.device(Deck).insert(Tape(()), None)
-    autoload.boot(board)
-    if usr0:
-        autoload.enter_usr0(board)
-    board.device(Deck).insert(tape, path)
-    autoload.enter_load(board, tape, autorun, usr0)
 
 
 def _timex(board: Board, problem: str) -> SpectrumBoard:

@@ -22,6 +22,8 @@ from zxemu.firmware.traps import TapeTraps
 from zxemu.firmware.typist import Typist, key_reader, run_frames_of
 from zxemu.formats.reading import read
 from zxemu.launch import loading, snapshots
+from zxemu.launch.audition.casting import choose_setup
+from zxemu.launch.autoload import Manner
 from zxemu.machine import calling, waiting
 from zxemu.machine.banks import Banks, Paging, SoundChip
 from zxemu.machine.joystick import Joystick
@@ -326,7 +328,14 @@ class Machine:
     def load(self, file: FilePath, *, autorun: bool = True, usr0: bool = False) -> None:
         """Load as `zxemu.open` does. For a tape or a listing, the machine is reset first."""
         path = find_program(file_name(file))
-        self.load_notes = loading.load(self._board, read(path, self.model), path, autorun, usr0)
+        board, opened, manner = self._board, read(path, self.model), Manner(usr0=bool(usr0))
+        remarks: tuple[str, ...] = ()
+        if autorun:
+            verdict = choose_setup(
+                board, opened, path, manner, keeps_model=True, keeps_ram=True, keeps_addons=True
+            )
+            manner, remarks = verdict.setup.manner, verdict.complaints
+        self.load_notes = loading.load(board, opened, path, autorun, manner) + remarks
 
     def save(self, file: FilePath, *, z80_version: int = 3) -> None:
         """Save a snapshot, or the BASIC program as a tape, by the file's extension."""

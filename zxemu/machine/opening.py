@@ -1,5 +1,6 @@
 """`zxemu.open`."""
 
+from pathlib import Path
 from typing import Any
 
 from zxemu.arguments import file_name
@@ -9,10 +10,11 @@ from zxemu.files import FilePath
 from zxemu.formats.reading import read
 from zxemu.formats.snapshot.contents import Snapshot
 from zxemu.launch import loading
-from zxemu.launch.choosing import choose_model
+from zxemu.launch.audition.casting import choose_setup, explain, first_choice
+from zxemu.launch.autoload import Manner
 from zxemu.machine.machine import Machine, board_of
 from zxemu.media import find_program
-from zxemu.models import MODELS, find_model
+from zxemu.models import find_model
 
 
 def open(
@@ -27,17 +29,32 @@ def open(
 ) -> Machine:
     """A machine with a tape, snapshot, cartridge, listing or catalogue program loaded.
 
-    With no `model`, the file chooses one. `options` are those of `Machine`.
+    With no `model`, the file chooses one, and a tape is tried out first: see docs/choosing.md.
+    `options` are those of `Machine`.
     """
     model = None if model is None else find_model(model).name
     path = find_program(file_name(file))
     opened = read(path, model)
-    chosen, reason = (model, "it was asked for") if model else choose_model(opened)
-    if usr0 and not model and MODELS[chosen].ula and MODELS[chosen].dialect != "128k":
-        chosen, reason = "128k", "USR 0 mode needs one"
-    zx = Machine(chosen, fast_load=fast_load, **options)
-    zx.model_reason = reason
-    zx.load_notes = loading.load(board_of(zx), opened, path, autorun, usr0)
+    first_model, reason = first_choice(opened, model, usr0)
+    zx = Machine(first_model, fast_load=fast_load, **options)
+    board, rom = board_of(zx), options.get("rom")
+    verdict = choose_setup(
+        board,
+        opened,
+        path,
+        Manner(usr0=bool(usr0)),
+        keeps_model=model is not None,
+        keeps_ram=options.get("ram") is not None,
+        prefers_music=prefer_music,
+        rom_folder=None if rom is None or board.options.has_own_rom else Path(rom),
+    )
+    setup = verdict.setup
+    if verdict.reason:
+        options |= {"ram": setup.ram_k, "addons": setup.addons}
+        zx = Machine(setup.model, fast_load=fast_load, **options)
+    zx.model_reason = explain(verdict, first_model, reason)
+    zx.load_notes = loading.load(board_of(zx), opened, path, autorun, setup.manner)
+    zx.load_notes += verdict.complaints if autorun else ()
     if isinstance(opened.content, Snapshot):  # what is asked for outranks what the file names
         if options.get("joystick") is not None:
             zx.joystick_kind = options["joystick"]

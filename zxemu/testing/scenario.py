@@ -40,6 +40,8 @@ class Pictures:
 
 def start_machine(scenario: Scenario, model: str | None, addons: Sequence[str] = ()) -> "Machine":
     """With no model, the first file that the scenario loads chooses one."""
+    from zxemu.machine.machine import board_of
+
     options = with_addons(scenario.options, addons)
     if "rom" in options:
         options["rom"] = beside(scenario, options["rom"])
@@ -49,7 +51,10 @@ def start_machine(scenario: Scenario, model: str | None, addons: Sequence[str] =
         if model is None and load:
             place = load.place
             with warnings.catch_warnings(action="ignore", category=ZxWarning):  # the step warns
-                model = zxemu.open(_program(scenario, load.value), **options).model
+                usr0 = load.modifiers.get("usr0", False)
+                chosen = zxemu.open(_program(scenario, load.value), usr0=usr0, **options)
+            model = chosen.model
+            options |= {"addons": chosen.addons, "ram": board_of(chosen).ram_k}
         return booted(model or DEFAULT_MODEL, **options)
     except MissingRom:
         raise
