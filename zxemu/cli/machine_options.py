@@ -21,7 +21,9 @@ _OPTIONS = (
     click.option(
         "--addon", "addons", multiple=True, metavar="NAME", help="Plug in an add-on. Repeatable."
     ),
-    click.option("--ram", type=int, metavar="K", help="ZX80 and ZX81 RAM: 1, 2, 4, 8 or 16."),
+    click.option(
+        "--ram", type=int, metavar="K", help="ZX80 and ZX81 RAM in K, such as 1, 16 or 48."
+    ),
     click.option("--rom", metavar="F", help="A ROM image to use, or a folder to look in first."),
     click.option("--fast-load/--no-fast-load", default=True, help="Skip the tape's real pulses."),
     click.option("--autorun/--no-autorun", default=True, help="Let the program start."),

@@ -52,8 +52,8 @@ def load_tape(
     boot(board)
     if manner.usr0:
         _enter_usr0(board)
-    if manner.ramtop:
-        _lower_ramtop(board, manner.ramtop)
+    if ramtop := manner.ramtop or _ramtop_to_hold(board, tape):
+        _set_ramtop(board, ramtop)
     if manner.program_first and (start := first_program_block(tape)):
         tape = Tape(tape.blocks[start:] + tape.blocks[:start], tape.model)
     board.device(Deck).insert(tape, path)
@@ -135,7 +135,14 @@ def _enter_usr0(board: Board) -> None:
     Basic(board).wait_for_prompt()
 
 
-def _lower_ramtop(board: Board, ramtop: int) -> None:
+def _ramtop_to_hold(board: Board, tape: Tape) -> int | None:
+    """The ZX81's ROM looks for 16K at most, so a longer program would load over its stack."""
+    if board.model.dialect != "zx81" or (ram_needed_k(board.model, tape) or 0) <= 16:
+        return None
+    return min(0x4000 + board.ram_k * 1024, 0xFFFF)
+
+
+def _set_ramtop(board: Board, ramtop: int) -> None:
     """NEW moves the stack below it."""
     board.write_bytes(_ZX81_RAMTOP, ramtop.to_bytes(2, "little"))
     Basic(board).enter("NEW")

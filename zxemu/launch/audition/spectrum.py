@@ -21,7 +21,6 @@ _RAM_START = 0x4000
 _CALL = 0xCD
 _EXTRA_BANKS = (1, 3, 4, 6)  # the 128K's ROM uses bank 7 itself
 _FILLED_BYTES = 1024
-_MOST_WRITES_HEARD = 64  # each is a call into Python
 _MOST_TEST_SWITCHES = 32  # a program that only asks whether it has 128K needs fewer
 _AY_JOYSTICKS, _AY_VOLUMES = 14, slice(8, 11)
 _TUNE_CHANGES = 3
@@ -34,19 +33,8 @@ class _Trial(Trial):
         self._ay_states: set[bytes] = set()
         self._foreign = _foreign_entry_points(board, stage)
         self._goals |= self._foreign
-        self._banks = self._listen(0x00FD, 0x80FF) if board.ram_k < 128 else []
-        self._timex_registers = self._listen(0xF5, 0xFF) if not board.find(Ay) else []
-
-    def _listen(self, port: int, mask: int) -> list[int]:
-        values: list[int] = []
-
-        def hear(_port: int, value: int) -> None:
-            values.append(value)
-            if len(values) == _MOST_WRITES_HEARD:
-                handle.remove()
-
-        handle = self.board.user_ports.add(port, mask, None, hear, is_passive=True)
-        return values
+        self._banks = self.listen(0x00FD, 0x80FF) if board.ram_k < 128 else []
+        self._timex_registers = self.listen(0xF5, 0xFF) if not board.find(Ay) else []
 
     @property
     def plays_music(self) -> bool:

@@ -13,12 +13,14 @@ from zxemu.firmware.basic import Basic, stored_program
 from zxemu.firmware.known import firmware_of
 
 _LOOKS_PER_SECOND = 2
-_MOST_SECONDS = 16  # a loader that needs real pulses is not followed to its end
+_MOST_ACCESSES_HEARD = 64  # each is a call into Python
 _GLANCE_SECONDS = 0.02
 
 
 class Trial:
     """All is counted in emulated time, so it ends the same way on every run."""
+
+    most_loading_seconds = 8  # a loader that needs real pulses is not followed to its end
 
     def __init__(self, board: Board) -> None:
         self.board = board
@@ -44,7 +46,7 @@ class Trial:
     def run(self, seconds: int) -> None:
         """Until the program stops, or for this long after the tape last moved."""
         board, looks_left = self.board, seconds * _LOOKS_PER_SECOND
-        for _ in range(max(seconds, _MOST_SECONDS) * _LOOKS_PER_SECOND):
+        for _ in range((seconds + self.most_loading_seconds) * _LOOKS_PER_SECOND):
             blocks_read = self.blocks_read
             self._run_to(board.tstates + board.z.clock_hz // _LOOKS_PER_SECOND)
             self._look()
@@ -52,6 +54,19 @@ class Trial:
             looks_left = seconds * _LOOKS_PER_SECOND if is_loading else looks_left - 1
             if self.fault or self.has_ended or not looks_left:
                 break
+
+    def listen(self, port: int, mask: int, to_reads: bool = False) -> list[int]:
+        """A list that gathers the first values that are written there, and a 0 for each read."""
+        values: list[int] = []
+
+        def hear(_port: int, value: int = 0) -> None:
+            values.append(value)
+            if len(values) == _MOST_ACCESSES_HEARD:
+                handle.remove()
+
+        read = hear if to_reads else None
+        handle = self.board.user_ports.add(port, mask, read, hear, is_passive=True)
+        return values
 
     def is_wiped(self) -> bool:
         """Whether BASIC is at its prompt with no program, as after NEW."""
