@@ -178,7 +178,9 @@ def test_a_zx81_gets_the_ram_that_its_program_looks_for(zx81):
     assert zxemu.open(path).addons == ("lowram",)
 
 
-@pytest.mark.parametrize("line", ["IF PEEK 16389>103 THEN PRINT X", "DIM A$(20000)"])
+@pytest.mark.parametrize(
+    "line", ["IF PEEK 16389>103 THEN PRINT X", "DIM A$(9000)\n15 DIM B$(9000)"]
+)
 def test_ramtop_is_moved_for_a_program_that_needs_it(zx81, line):
     zxemu.open(zx81(f"10 {line}\n20 PRINT 6*7\n30 GOTO 30")).run_until(text="42", timeout=20)
 

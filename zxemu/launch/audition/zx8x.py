@@ -121,10 +121,10 @@ def _choose_hardware(stage: Stage, first: Setup) -> Verdict:
         return Verdict(first)
     setup, trial = fitted
     for start in _other_ramtops(stage, first) if trial.fault else ():
-        if (fitted := _fit(stage, start)) and not fitted[1].fault:
-            if fitted[1].runs or start.manner.ramtop == _LOWERED_RAMTOP:
-                setup, trial = fitted
-                break
+        fitted, is_lowered = _fit(stage, start), start.manner.ramtop == _LOWERED_RAMTOP
+        if fitted and (fitted[1].runs or (is_lowered and not fitted[1].fault)):
+            setup, trial = fitted
+            break
     if stage.prefers_music or setup != first:
         setup = _with_addons(stage, setup, *trial.luxuries)
     reason = f"a trial shows that it uses {_extras(setup, first)}" if setup != first else ""
@@ -139,7 +139,7 @@ def _fit(stage: Stage, bare: Setup) -> tuple[Setup, _Trial] | None:
     largest = _with_addons(stage, _with_ram(stage, bare, 48), "lowram")
     survey = _try(stage, largest)
     if not survey or largest == bare:
-        return survey and (bare, survey)
+        return (bare, survey) if survey else None
     setup = _with_what_it_fills(stage, bare, survey)
     is_modest = setup == bare and not survey.fault and not survey.fills(_THIRD_16K)
     trial = _try(stage, setup, _GLANCE_SECONDS if is_modest else _SECONDS)
