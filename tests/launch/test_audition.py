@@ -104,6 +104,8 @@ def test_music_is_preferred_only_when_asked_and_only_if_there_is_some(game):
     tune = "01fdff 3e08 ed79 06bf 3e0f ed79 06ff af ed79 06bf 14 ed51 fb 76 c30080"
     assert zxemu.open(game(tune)).model == "48k"
     assert zxemu.open(game(tune), prefer_music=True).model == "128k"
+    after_enter = "3ebf dbfe 1f 38f9" + tune.replace("c30080", "c30780")
+    assert zxemu.open(game(after_enter), prefer_music=True).model == "128k"
     assert zxemu.open(game(WAIT), prefer_music=True).model == "48k"
 
 

@@ -24,6 +24,7 @@ _FILLED_BYTES = 1024
 _MOST_TEST_SWITCHES = 32  # a program that only asks whether it has 128K needs fewer
 _AY_JOYSTICKS, _AY_VOLUMES = 14, slice(8, 11)
 _TUNE_CHANGES = 3
+_LOOKS_PER_KEY = 3
 
 
 class _Trial(Trial):
@@ -82,6 +83,15 @@ class _Trial(Trial):
             self._ay_states.add(bytes(ay.state.generators.registers[:_AY_JOYSTICKS]))
 
 
+class _MusicTrial(_Trial):
+    """A title screen may hold the music back until a key is pressed."""
+
+    def _look(self) -> None:
+        super()._look()
+        if len(self.pictures) % _LOOKS_PER_KEY == 0 and not self._ay_states:
+            self._tap("ENTER")
+
+
 def _foreign_entry_points(board: Board, stage: Stage) -> frozenset[int]:
     """The TS2068 has the Spectrum's routines, but at other addresses."""
     if not stage.may_change_model:
@@ -116,9 +126,9 @@ def audition(stage: Stage, first: Setup) -> Verdict:
     return Verdict(first, complaint=complaint if is_sure else "")
 
 
-def _try(stage: Stage, setup: Setup, seconds: int) -> _Trial | None:
+def _try(stage: Stage, setup: Setup, seconds: int, kind: type[_Trial] = _Trial) -> _Trial | None:
     if board := stage.board(setup):
-        trial = _Trial(board, stage)
+        trial = kind(board, stage)
         trial.run(seconds)
         return trial
     return None
@@ -145,7 +155,7 @@ def _with_music(stage: Stage, first: Setup, rivals: list[Setup]) -> Verdict | No
         return None
     for setup in rivals if first.model == "48k" else ():
         if MODELS[setup.model].ay == AyPorts.SINCLAIR:
-            trial = _try(stage, setup, _RIVAL_SECONDS)
+            trial = _try(stage, setup, _RIVAL_SECONDS, _MusicTrial)
             if trial and trial.runs():
                 return Verdict(setup, "it plays music there") if trial.plays_music else None
     return None

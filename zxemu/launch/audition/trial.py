@@ -10,6 +10,7 @@ from zxemu.board.board import Board
 from zxemu.board.devices.deck import Deck
 from zxemu.errors import ZxError
 from zxemu.firmware.basic import Basic, stored_program
+from zxemu.firmware.keys import layout
 from zxemu.firmware.known import firmware_of
 
 _LOOKS_PER_SECOND = 2
@@ -87,6 +88,12 @@ class Trial:
             if not self.board.run(deadline, addresses=self._goals):
                 break
             self._arrive(self.board.z.pc)
+
+    def _tap(self, key: str) -> None:
+        z = self.board.z
+        z.keys[:] = layout(self._dialect).matrix([key])
+        self._run_to(self.board.tstates + z.clock_hz // 10)
+        z.keys[:] = 0
 
     def _arrive(self, address: int) -> None:
         board = self.board

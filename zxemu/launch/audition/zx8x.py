@@ -10,7 +10,6 @@ import numpy as np
 from zxemu.board.board import Board
 from zxemu.errors import ZxError
 from zxemu.firmware.basic import Basic
-from zxemu.firmware.keys import layout
 from zxemu.formats.tape.contents import programs
 from zxemu.launch.audition.stage import Setup, Stage, Verdict
 from zxemu.launch.audition.trial import Trial
@@ -80,9 +79,7 @@ class _Trial(Trial):
         self.has_128_characters |= bool(has_rom_display and z.i & 1 and z.i << 8 in _LOW_RAM)
         if looks > 2 and board.model.dialect == "zx81" and not (self.fault or self.has_ended):
             self.is_helped = True
-            z.keys[:] = layout("zx81").matrix([_KEYS[(looks - 3) % len(_KEYS)]])
-            self._run_to(board.tstates + z.clock_hz // 10)
-            z.keys[:] = 0
+            self._tap(_KEYS[(looks - 3) % len(_KEYS)])
 
 
 def audition(stage: Stage, first: Setup) -> Verdict:
