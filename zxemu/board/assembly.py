@@ -15,6 +15,7 @@ from zxemu.board.devices import (
     printers,
     speaker,
     television,
+    translator,
     ula,
     zx8x_graphics,
 )
@@ -53,6 +54,7 @@ DEVICES: tuple[type[AnyDevice], ...] = (
     paging.SinclairPaging,
     paging.AmstradPaging,
     paging.TimexPaging,
+    translator.Translator,
 )
 
 

@@ -107,6 +107,11 @@ class Record:
         self.pointer: int = self.buffer.ctypes.data
         self.integers = self.buffer.data.cast("q")
 
+    @classmethod
+    def offset(cls, field: str) -> int:
+        """In bytes."""
+        return cls._offsets[field]
+
     def copy(self) -> Self:
         return type(self)(self.buffer.copy())
 

@@ -61,6 +61,7 @@ class Machine:
         stereo: bool = False,
         fast_load: bool = True,
         addons: Iterable[str] = (),
+        translate: bool | None = None,
     ) -> None:
         spec = find_model(model)
         if not isinstance(rom, bytes | bytearray | memoryview | None):
@@ -76,6 +77,7 @@ class Machine:
             stereo=bool(stereo),
             addons=names(addons, "addons"),
             has_own_rom=is_own_rom(rom),
+            translate=None if translate is None else bool(translate),
         )
         options.check(spec)
         self._hold(power_on(spec, load_roms(spec, rom), options))

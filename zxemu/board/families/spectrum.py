@@ -91,7 +91,7 @@ class SpectrumBoard(Board):
         if z.is_scld and len(images) > 2:  # the EXROM answers in every chunk
             images, pages[state.EXROM_PAGE : state.EXROM_PAGE + 8] = images[:2], images[2]
         pages[state.ROM_PAGE : state.ROM_PAGE + len(images)] = images
-        self._cartridge = cartridge
+        self._cartridge, z.translations[:] = cartridge, 0
         for page, chunk in self._cartridge_pages():
             pages[page] = np.frombuffer(chunk.data, np.uint8)
         z.writable_dock_chunks, z.writable_exrom_chunks, z.writable_rom_chunks = (

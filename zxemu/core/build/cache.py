@@ -28,22 +28,29 @@ def cache_folder() -> Path:
     return platformdirs.user_cache_path("zxemu") / "code"
 
 
+def cache_file(family: str, part: str, host: str) -> Path:
+    return cache_folder() / f"{family}-{part}-{_source_hash(family, host)}.bin"
+
+
+def keep(file: Path, code: bytes) -> None:
+    write_file(file, hashlib.sha256(code).digest() + code)
+
+
 def object_code(family: str, watched: bool, host: str) -> bytes:
     build = "watched" if watched else "plain"
-    folder = cache_folder()
-    file = folder / f"{family}-{build}-{_source_hash(family, host)}.bin"
-    if code := _read(file):
+    file, folder = cache_file(family, build, host), cache_folder()
+    if code := read_cached(file):
         return code
     title = _TITLES[family] + (" debugging" if watched else "")
     say(f"compiling the {title} core for this computer. It takes half a minute, once.")
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
     with taking_turns(folder / f"{family}-{build}"):  # of several first launches, one compiles
-        if code := _read(file):
+        if code := read_cached(file):
             return code
         code = _compile(family, build)
         try:
-            write_file(file, hashlib.sha256(code).digest() + code)
+            keep(file, code)
         except ZxError:
             say(f"cannot write to {folder}, so each launch compiles. Set ZXEMU_CACHE elsewhere.")
         return code
@@ -58,7 +65,7 @@ def _source_hash(family: str, host: str) -> str:
     return digest.hexdigest()[:20]
 
 
-def _read(file: Path) -> bytes | None:
+def read_cached(file: Path) -> bytes | None:
     try:
         stored = file.read_bytes()
     except OSError:
@@ -67,15 +74,20 @@ def _read(file: Path) -> bytes | None:
     return code if hashlib.sha256(code).digest() == stored[:_DIGEST_BYTES] else None
 
 
+def python_command(module: str, *arguments: str) -> tuple[list[str], dict[str, str]]:
+    """How to run a module that compiles, and in what environment."""
+    environment = {name: value for name, value in os.environ.items() if name[:6] != "NUMBA_"}
+    environment["NUMBA_OPT"] = "0"
+    environment["PYTHONPATH"] = os.pathsep.join(filter(None, [*sys.path, str(_CORE.parents[1])]))
+    return [sys.executable, "-P", "-m", module, *arguments], environment
+
+
 def _compile(family: str, build: str) -> bytes:
     """The code comes back in a file, since anything in that process may print."""
     import subprocess
     import tempfile
 
-    environment = {name: value for name, value in os.environ.items() if name[:6] != "NUMBA_"}
-    environment["NUMBA_OPT"] = "0"
-    environment["PYTHONPATH"] = os.pathsep.join(filter(None, [*sys.path, str(_CORE.parents[1])]))
-    command = [sys.executable, "-P", "-m", "zxemu.core.build.compiler", family, build]
+    command, environment = python_command("zxemu.core.build.compiler", family, build)
     try:
         with tempfile.TemporaryDirectory(prefix="zxemu-") as folder:
             file = Path(folder, "core.o")

@@ -47,7 +47,8 @@ def _translate(entry: Callable[..., Any], name: str, kinds: list[Any]) -> Any:
         numba.int64 if kind is int else numba.from_dtype(kind.dtype) for kind in kinds
     )
     dispatcher = numba.njit(signature, **_OPTIONS)(entry)
-    module = llvm.parse_assembly(dispatcher.inspect_llvm(signature))
+    # Inlining turns each `noalias` into metadata, which tells LLVM nothing here and slows it badly.
+    module = llvm.parse_assembly(dispatcher.inspect_llvm(signature).replace(" noalias ", " "))
     for function in module.functions:
         if function.name.startswith(_symbol_prefix(entry)):
             function.name = ENTRY_PREFIX + name
@@ -84,21 +85,25 @@ def _mark(module: Any, functions: set[Callable[..., Any]], attribute: str) -> No
             function.add_function_attribute(attribute)
 
 
-def compile_family(family: str, watched: bool) -> Any:
+def compile_family(family: str, build: str) -> Any:
     """The optimised LLVM module. A process can call this once."""
-    target.family, target.watched = family, watched
+    target.family, target.watched, target.knows_code = family, build == "watched", build == "step"
+    target.hands_over = (family, build) == ("spectrum", "plain")
     system = import_module(f"zxemu.core.systems.{family}.entries")
-    for package in () if watched else system.DEVICE_PACKAGES:
+    if target.knows_code:  # all of an instruction but its rare work must be there to fold away
+        jit.INLINED |= jit.CALLED_BY_INTERPRETER
+        jit.CALLED -= jit.CALLED_BY_INTERPRETER
+    for package in () if build != "plain" else system.DEVICE_PACKAGES:
         for found in pkgutil.iter_modules(import_module(package).__path__):
             import_module(f"{package}.{found.name}")
     for function in jit.INLINED | jit.CALLED:
         register_jitable(**_OPTIONS)(function)
 
-    entries = system.WATCHED_ENTRIES if watched else system.ENTRIES
+    entries = system.ENTRIES[build]
     modules = [_translate(entry, entry.__name__, _parameter_types(entry)) for entry in entries]
     # A handler asks only for a `Computer`, and is compiled for this family's.
     record = _parameter_types(entries[0])[0]
-    for handler in () if watched else jit.HANDLERS:
+    for handler in () if build != "plain" else jit.HANDLERS:
         kinds = [record, *_parameter_types(handler)[1:]]
         modules.append(_translate(handler, jit.exported_name(handler), kinds))
     module, *others = modules
@@ -108,7 +113,12 @@ def compile_family(family: str, watched: bool) -> Any:
     return module
 
 
+def compile_build(family: str, build: str) -> bytes:
+    """Object code; for the "step" build, LLVM's bitcode."""
+    module = compile_family(family, build)
+    return bytes(module.as_bitcode() if build == "step" else target_machine().emit_object(module))
+
+
 if __name__ == "__main__":
     gc.disable()  # numba makes much garbage, and the process is short-lived
-    optimised = compile_family(sys.argv[1], watched=sys.argv[2] == "watched")
-    Path(sys.argv[3]).write_bytes(target_machine().emit_object(optimised))
+    Path(sys.argv[3]).write_bytes(compile_build(sys.argv[1], sys.argv[2]))

@@ -26,10 +26,15 @@ def _host() -> tuple[str, str, str]:
     return llvm.get_process_triple(), llvm.get_host_cpu_name(), features
 
 
-def target_machine() -> Any:
+def host_name() -> str:
+    """All that compiled code depends on, besides its source."""
+    return repr((_host(), llvm.llvm_version_info))
+
+
+def target_machine(effort: int = 3) -> Any:
     triple, cpu, features = _host()
     return llvm.Target.from_triple(triple).create_target_machine(
-        cpu, features, opt=3, reloc="pic", codemodel="small", jit=True
+        cpu, features, opt=effort, reloc="pic", codemodel="small", jit=True
     )
 
 
@@ -71,6 +76,5 @@ def library(family: str, watched: bool = False) -> Library:
     if key not in _libraries:
         with _loading:
             if key not in _libraries:
-                host = repr((_host(), llvm.llvm_version_info))
-                _libraries[key] = Library(object_code(family, watched, host))
+                _libraries[key] = Library(object_code(family, watched, host_name()))
     return _libraries[key]

@@ -5,3 +5,9 @@ family = "bare"
 
 # A watched build logs every bus cycle. A plain build holds no trace of that code.
 watched = False
+
+# This build is one instruction whose bytes are given, from which ROMs are translated.
+knows_code = False
+
+# The interpreter looks out for jumps into a translated ROM.
+hands_over = False

@@ -30,7 +30,8 @@ def set_flags(z: Cpu, flags: int) -> None:
 @inline
 def logic_flags(byte: int) -> int:
     """Sign, zero, F5, F3 and parity."""
-    return widen(_LOGIC_FLAGS[byte & 0xFF])
+    # The mask tells LLVM that a carry beside these does not wait for the table.
+    return widen(_LOGIC_FLAGS[byte & 0xFF]) & (SIGN_ZERO_PARITY | F53)
 
 
 @inline

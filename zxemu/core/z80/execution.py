@@ -1,10 +1,10 @@
 """Prefixes, and the inner loop that runs instructions until `z.limit`."""
 
 from zxemu.core.build.dispatch import NO_OPCODE, threaded_loop
-from zxemu.core.build.jit import compiled, inline, rarely
+from zxemu.core.build.jit import compiled, inline, rarely, shared
 from zxemu.core.z80.bits import execute_bit_operation, execute_indexed_bit_operation
-from zxemu.core.z80.bus import peek
 from zxemu.core.z80.clock import now
+from zxemu.core.z80.code import is_prefix_next
 from zxemu.core.z80.extended import execute_extended
 from zxemu.core.z80.operands import fetch_opcode
 from zxemu.core.z80.state import HL, IX, IY, Cpu
@@ -16,16 +16,11 @@ _LONGEST_PREFIX_CHAIN = 64
 LONGEST_INSTRUCTION_TSTATES = 4 * _LONGEST_PREFIX_CHAIN + 23  # without contention
 
 
-@inline
-def _is_index_prefix(opcode: int) -> bool:
-    return opcode | 0x20 == 0xFD
-
-
-@compiled
+@shared
 def _execute_indexed(z: Cpu, prefix: int, previous_q: int) -> None:
     """The instruction after DD or FD. Of several such prefixes, the last counts."""
     chain_length = 1
-    while _is_index_prefix(peek(z, z.pc)):
+    while is_prefix_next(z):
         if chain_length == _LONGEST_PREFIX_CHAIN:
             z.int_refused_at = z.nmi_refused_at = now(z)
             return
@@ -42,14 +37,14 @@ def _execute_indexed(z: Cpu, prefix: int, previous_q: int) -> None:
 
 
 @inline
-def _execute(z: Cpu, opcode: int) -> None:
+def execute(z: Cpu, opcode: int) -> None:
     previous_q = z.q
     z.q = 0
     if opcode == 0xCB:
         execute_bit_operation(z)
     elif opcode == 0xED:
         execute_extended(z)
-    elif _is_index_prefix(opcode):
+    elif opcode | 0x20 == 0xFD:
         _execute_indexed(z, opcode, previous_q)
     else:
         execute_unprefixed(z, opcode, HL, previous_q)
@@ -60,7 +55,7 @@ def _next_opcode(z: Cpu) -> int:
     return NO_OPCODE if rarely(z.t >= z.limit) else fetch_opcode(z)
 
 
-_loop = threaded_loop(_next_opcode, _execute, hot_fields=("t", "pc", "refresh"))
+_loop = threaded_loop(_next_opcode, execute, hot_fields=("t", "pc", "refresh"))
 
 
 @compiled

@@ -4,12 +4,17 @@ Opcodes number the registers B C D E H L (HL) A. `index` is HL, or the IX or IY 
 has put in its place.
 """
 
-from zxemu.core.build.jit import inline, widen
-from zxemu.core.z80.bus import fetch, idle, read, write
+from zxemu.core.build import target
+from zxemu.core.build.jit import inline, rarely, widen
+from zxemu.core.z80.bus import read, write
+from zxemu.core.z80.clock import leave_inner_loop
+from zxemu.core.z80.code import fetch_code, idle_in_code, read_code
 from zxemu.core.z80.state import HL, Cpu
 
 MEMORY_OPERAND = 6
 ACCUMULATOR = 7
+
+_HANDS_OVER = target.hands_over
 
 
 @inline
@@ -54,12 +59,12 @@ def advance_pc(z: Cpu) -> int:
 
 @inline
 def fetch_opcode(z: Cpu) -> int:
-    return fetch(z, advance_pc(z))
+    return fetch_code(z, advance_pc(z))
 
 
 @inline
 def next_byte(z: Cpu) -> int:
-    return read(z, advance_pc(z))
+    return read_code(z, advance_pc(z))
 
 
 @inline
@@ -71,12 +76,12 @@ def next_word(z: Cpu) -> int:
 @inline
 def idle_after_fetch(z: Cpu, tstates: int) -> None:
     """Internal cycles that stretch an M1, which leaves its refresh address on the bus."""
-    idle(z, z.i << 8 | z.r7 | (z.refresh - 1) & 0x7F, tstates)
+    idle_in_code(z, z.i << 8 | z.r7 | (z.refresh - 1) & 0x7F, tstates)
 
 
 @inline
 def idle_after_next_byte(z: Cpu, tstates: int) -> None:
-    idle(z, (z.pc - 1) & 0xFFFF, tstates)
+    idle_in_code(z, (z.pc - 1) & 0xFFFF, tstates)
 
 
 @inline
@@ -135,8 +140,16 @@ def pop(z: Cpu) -> int:
 
 
 @inline
+def go_to(z: Cpu, address: int) -> None:
+    z.pc = address
+    if _HANDS_OVER and rarely(address < z.translated_end):
+        leave_inner_loop(z)
+
+
+@inline
 def jump(z: Cpu, address: int) -> None:
-    z.pc = z.wz = address
+    z.wz = address
+    go_to(z, address)
 
 
 @inline

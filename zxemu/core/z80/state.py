@@ -75,6 +75,9 @@ class Cpu(Record):
     nmi_refused_at: int
     iff2_copied_at: int
 
+    translated_end: Derived[int]  # a jump below this address leaves the interpreter
+    known_code: Derived[int]  # in translated code: the instruction's bytes that are still to come
+
     deadline: Derived[int]  # T-states since power-on at which to return to Python
     stop: Derived[int]  # other reasons to return, as bits
 

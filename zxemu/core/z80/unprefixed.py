@@ -22,6 +22,7 @@ from zxemu.core.z80.operands import (
     displaced_address,
     get_pair,
     get_register,
+    go_to,
     idle_after_fetch,
     idle_after_next_byte,
     jump,
@@ -172,7 +173,7 @@ def _last_quarter(z: Cpu, row: int, column: int, index: int) -> None:
     elif column == 2:  # JP cc,nn
         z.wz = next_word(z)
         if condition_holds(z, row):
-            z.pc = z.wz
+            go_to(z, z.wz)
     elif column == 3:
         _ports_and_exchanges(z, row, index)
     elif column == 4 or (column == 5 and variant):  # CALL cc,nn and CALL nn
@@ -199,7 +200,7 @@ def _pair_transfers(z: Cpu, number: int, index: int) -> None:
         z.de, z.de_ = z.de_, z.de
         z.hl, z.hl_ = z.hl_, z.hl
     elif number == 2:  # JP (HL)
-        z.pc = get_pair(z, HL, index)
+        go_to(z, get_pair(z, HL, index))
     else:  # LD SP,HL
         idle_after_fetch(z, 2)
         z.sp = get_pair(z, HL, index)

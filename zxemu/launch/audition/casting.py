@@ -27,6 +27,7 @@ _USUAL_OPTIONS = Options(
     stereo=False,
     addons=(),
     has_own_rom=False,
+    translate=False,  # a trial is a short run
 )
 
 

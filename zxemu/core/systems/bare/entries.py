@@ -25,5 +25,5 @@ def run(z: BareCpu) -> None:
             run_instructions(z)
 
 
-ENTRIES = WATCHED_ENTRIES = (run,)
+ENTRIES = {"plain": (run,), "watched": (run,)}
 DEVICE_PACKAGES = ()

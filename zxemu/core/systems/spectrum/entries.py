@@ -8,6 +8,8 @@ from zxemu.core.systems.spectrum.paging import apply_paging_ports
 from zxemu.core.systems.spectrum.state import Spectrum
 from zxemu.core.systems.spectrum.timeline import start_frame
 from zxemu.core.systems.spectrum.video import draw_picture
+from zxemu.core.z80.execution import execute
+from zxemu.core.z80.operands import fetch_opcode
 
 
 def run(z: Spectrum) -> None:
@@ -31,6 +33,15 @@ def make_sound(z: Spectrum, sound: Sound) -> None:
     mix_last_frame(z.sound, sound, z.epoch, z.frame_tstates, z.frame_tstates)
 
 
-ENTRIES = (run, run_probed, map_memory, start_logs, draw_picture, make_sound)
-WATCHED_ENTRIES = (run_probed,)
+def step(z: Spectrum, code: int) -> None:
+    """One instruction, whose bytes are given with the first lowest. ROMs are translated to this."""
+    z.known_code = code
+    execute(z, fetch_opcode(z))
+
+
+ENTRIES = {
+    "plain": (run, run_probed, map_memory, start_logs, draw_picture, make_sound),
+    "watched": (run_probed,),
+    "step": (step,),
+}
 DEVICE_PACKAGES = ("zxemu.core.chips", "zxemu.core.systems.spectrum")

@@ -17,6 +17,7 @@ from zxemu.core.systems.spectrum.state import (
     EXROM_PAGE,
     FIRST_SCREEN_PAGE,
     HI_RES,
+    NO_ROM,
     NO_SCREEN,
     PAGE_BYTES,
     RAM_PAGE,
@@ -25,6 +26,7 @@ from zxemu.core.systems.spectrum.state import (
     VIDEO_MODE,
     Spectrum,
 )
+from zxemu.core.z80.clock import leave_inner_loop
 
 _ALL_RAM_BANKS = np.array([0, 1, 2, 3, 4, 5, 6, 7, 4, 5, 6, 3, 4, 7, 6, 3], np.uint8)
 
@@ -72,11 +74,22 @@ def update_fetch_hazards(z: Spectrum) -> None:
         z.fetch_hazards[slot] = z.contended[slot] | snowing
 
 
+@inline
+def _notice_rom(z: Spectrum) -> None:
+    is_replaced = z.port_1ffd & 1 or (z.port_f4 | z.writable_rom_chunks) & 3
+    rom = NO_ROM if is_replaced else (_home_page(z, 0) - ROM_PAGE) >> 1
+    # Translated code can run only while its ROM is there and I points to uncontended memory.
+    if rom != z.rom or (z.translated_end and z.contended[z.i >> 5 & 7]):
+        leave_inner_loop(z)
+    z.rom = rom
+
+
 @compiled
 def apply_paging_ports(z: Spectrum) -> None:
     for slot in range(8):
         _map_slot(z, slot)
     update_fetch_hazards(z)
+    _notice_rom(z)
     video_mode = z.port_ff & 0x3F | z.port_7ffd >> 3 & 1
     if video_mode != z.video_mode:
         z.video_mode = video_mode

@@ -12,6 +12,10 @@ EMPTY_PAGE = 40  # reads as FF
 DISCARD_PAGE = 41  # takes the writes to ROM
 MEMORY_BYTES = 0x80000
 FIRST_SCREEN_PAGE = RAM_PAGE + 2 * 5
+ROM_BYTES = 0x4000
+MOST_ROMS = 4
+NO_ROM = -1
+FRAMES_BETWEEN_REPORTS = 64  # of time spent in an untranslated ROM
 
 LOCKED = 0x20  # in port 7FFD
 
@@ -91,6 +95,11 @@ class Spectrum(Computer):
     writable_dock_chunks: Derived[int]
     writable_exrom_chunks: Derived[int]
     writable_rom_chunks: Derived[int]
+
+    # By 16K ROM: the host's address of its translation or 0, and frames that ended in it without.
+    translations: Derived[Array] = array(np.int64, MOST_ROMS)
+    untranslated_frames: Derived[Array] = array(np.int64, MOST_ROMS)
+    rom: Derived[int]  # the one that is wholly paged in and cannot be written, or NO_ROM
 
     logs: list[FrameLog] = records(FrameLog, KEPT_FRAMES)
     delays: Derived[Array] = array(np.uint8, DELAY_TABLE_TSTATES)

@@ -8,9 +8,10 @@ from zxemu.core.systems.spectrum.log import start_picture_log
 from zxemu.core.systems.spectrum.memory import slot_of
 from zxemu.core.systems.spectrum.paging import update_fetch_hazards
 from zxemu.core.systems.spectrum.state import Spectrum
+from zxemu.core.systems.spectrum.translated import run_code, sample_rom_use
 from zxemu.core.wiring import Phase, signal
 from zxemu.core.z80.clock import now
-from zxemu.core.z80.execution import LONGEST_INSTRUCTION_TSTATES, run_instructions
+from zxemu.core.z80.execution import LONGEST_INSTRUCTION_TSTATES
 from zxemu.core.z80.interrupts import (
     accepts_int,
     accepts_nmi,
@@ -41,7 +42,7 @@ def advance(z: Spectrum, until: int) -> None:
     elif int_line and accepts_int(z):
         respond_to_int(z)
     elif not z.halted:
-        run_instructions(z)
+        run_code(z)
     elif _WATCHED or z.fetch_hazards[slot_of(z.pc)]:
         stay_halted(z)
     else:
@@ -64,6 +65,7 @@ def _end_frame(z: Spectrum) -> None:
     z.epoch += z.frame_tstates
     z.frame_count += 1
     stop_if_unheard(z)
+    sample_rom_use(z)
     start_frame(z)
 
 

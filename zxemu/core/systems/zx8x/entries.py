@@ -21,6 +21,5 @@ def make_sound(z: Zx8x, sound: Sound) -> None:
     mix_last_frame(z.sound, sound, end, tv.last_frame_tstates, tv.earlier_frame_tstates)
 
 
-ENTRIES = (run, run_probed, make_sound)
-WATCHED_ENTRIES = (run_probed,)
+ENTRIES = {"plain": (run, run_probed, make_sound), "watched": (run_probed,)}
 DEVICE_PACKAGES = ("zxemu.core.chips", "zxemu.core.systems.zx8x")

@@ -1,0 +1,81 @@
+"""When a ROM is translated, and what becomes of the process that does it."""
+
+import subprocess
+import sys
+import time
+
+import pytest
+
+import zxemu
+from tests.assembling import assemble
+from zxemu.core.translation import supply
+from zxemu.machine.machine import board_of
+
+LOOP = assemble("loop: INC HL | JP {loop}", 0)
+
+
+def looping(tag, **options):
+    return zxemu.Machine(rom=(LOOP + tag).ljust(0x4000, b"\0"), **options)
+
+
+@pytest.fixture
+def started(monkeypatch):
+    roms = []
+    monkeypatch.delenv("ZXEMU_TRANSLATE", raising=False)
+    monkeypatch.setattr(supply, "_roms", {})
+    monkeypatch.setattr(supply, "_start_translator", lambda rom, is_unhurried: roms.append(rom))
+    return roms
+
+
+def test_only_a_long_run_starts_a_translation_and_only_once(started):
+    zx = looping(b"long")
+    zx.run(frames=50_000)
+    assert started == []
+    zx.fork().run(frames=5000)
+    assert started == [board_of(zx).rom]
+
+
+def test_it_can_be_switched_off(started, monkeypatch):
+    looping(b"off", translate=False).run(frames=52_000)
+    monkeypatch.setenv("ZXEMU_TRANSLATE", "0")
+    looping(b"off").run(frames=52_000)
+    assert (started, supply._roms) == ([], {})
+
+
+def test_a_cached_translation_is_taken_up_unasked_but_not_by_a_short_run(monkeypatch):
+    monkeypatch.setattr(supply, "_roms", {})
+    zx = looping(b"cached", translate=True)
+    supply.translate_ahead(board_of(zx).rom)
+    zx.run(frames=900)
+    assert not board_of(zx).z.translations.any()
+    zx.run(frames=200)
+    assert board_of(zx).z.translations[0]
+    assert zx.cpu.hl == zx.tstates // 16 & 0xFFFF
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it looks in /proc")
+@pytest.mark.parametrize("ending", ["pass", "os.kill(os.getpid(), 9)"])
+def test_no_translator_outlives_its_parent(ending, tmp_path, monkeypatch):
+    monkeypatch.setenv("ZXEMU_CACHE", str(tmp_path))  # so that it has much to do
+    script = f"""
+import os
+from zxemu.core.translation import supply
+supply._translate_in_background(supply._Rom(), bytes(range(256)) * 64)
+print(supply._background.pid, flush=True)
+{ending}
+"""
+    pid = int(subprocess.run([sys.executable, "-c", script], capture_output=True).stdout)
+
+    def is_alive():
+        try:
+            with open(f"/proc/{pid}/stat") as status:  # noqa: PTH123
+                return status.read().rpartition(") ")[2][0] != "Z"
+        except OSError:
+            return False
+
+    for _ in range(600):
+        if not is_alive():
+            break
+        time.sleep(0.1)
+    assert not is_alive()
+    assert not list(tmp_path.glob("*.bin"))

@@ -1,0 +1,39 @@
+"""Giving a Spectrum its ROMs' translations. They change speed, and never a result."""
+
+import os
+
+from zxemu.board.device import Device
+from zxemu.board.families.spectrum import SpectrumBoard
+from zxemu.board.options import Options
+from zxemu.core.systems.spectrum.state import (
+    FRAMES_BETWEEN_REPORTS,
+    PAGE_BYTES,
+    ROM_BYTES,
+    ROM_PAGE,
+)
+from zxemu.core.translation import supply
+from zxemu.models import Model
+
+
+class Translator(Device[SpectrumBoard]):
+    name = "translator"
+
+    @classmethod
+    def is_built_into(cls, model: Model, options: Options) -> bool:
+        is_on = os.environ.get("ZXEMU_TRANSLATE") != "0"
+        return model.ula is not None and (is_on if options.translate is None else options.translate)
+
+    def serve(self) -> None:
+        z = self.board.z
+        for number, frames in enumerate(z.untranslated_frames.tolist()):
+            if frames >= FRAMES_BETWEEN_REPORTS:
+                z.untranslated_frames[number] = 0
+                z.translations[number] = supply.report_use(self._rom(number), frames)
+
+    def wait_for(self, number: int) -> None:
+        """For a benchmark or a test, which wants the speed that a long run comes to."""
+        self.board.z.translations[number] = supply.wait_for_translation(self._rom(number))
+
+    def _rom(self, number: int) -> bytes:
+        """As it is in memory, where a cartridge may have taken its place."""
+        return bytes(self.board.store[ROM_PAGE * PAGE_BYTES + number * ROM_BYTES :][:ROM_BYTES])

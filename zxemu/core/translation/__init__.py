@@ -1,0 +1,1 @@
+"""Translating a ROM to the host's code, through the same source that the interpreter is."""

@@ -1,0 +1,82 @@
+"""The process that translates one ROM into the cache. It is given the ROM on standard input.
+
+It ends as soon as that pipe closes, which it does however its parent dies.
+"""
+
+import gc
+import os
+import sys
+import threading
+from typing import Any
+
+import llvmlite.binding as llvm
+
+from zxemu.core.build import cache
+from zxemu.core.build.native import host_name, target_machine
+from zxemu.core.systems.spectrum.state import ROM_BYTES, Spectrum
+from zxemu.core.translation.blocks import STEP_SYMBOL, rom_as_llvm
+from zxemu.core.translation.supply import translation_file
+from zxemu.locks import taking_turns
+
+_LOWEST_PRIORITY = 19
+
+
+def translate(rom: bytes) -> bytes:
+    machine = target_machine(effort=2)
+    module, blocks = (
+        llvm.parse_bitcode(_step_bitcode()),
+        llvm.parse_assembly(rom_as_llvm(rom, Spectrum)),
+    )
+    blocks.triple, blocks.data_layout = module.triple, module.data_layout
+    module.link_in(blocks)
+    step = module.get_function(STEP_SYMBOL)
+    step.linkage = "internal"
+    step.add_function_attribute("alwaysinline")
+    _optimise(module, machine)
+    return bytes(machine.emit_object(module))
+
+
+def _step_bitcode() -> bytes:
+    """It depends on no ROM. It is compiled here, so that there is no further process to end."""
+    file = cache.cache_file("spectrum", "step", host_name())
+    with taking_turns(file):
+        if not (bitcode := cache.read_cached(file)):
+            from zxemu.core.build.compiler import compile_build
+
+            cache.keep(file, bitcode := compile_build("spectrum", "step"))
+    return bitcode
+
+
+def _optimise(module: Any, machine: Any) -> None:
+    options = llvm.create_pipeline_tuning_options(speed_level=2)
+    options.slp_vectorization = options.loop_vectorization = options.loop_unrolling = False
+    # First, so that the generic `step` is gone before anything spends time on it.
+    inliner = llvm.create_new_module_pass_manager()
+    inliner.add_always_inliner_pass()
+    inliner.add_global_dead_code_eliminate_pass()
+    inliner.run(module, llvm.create_pass_builder(machine, options))
+    builder = llvm.create_pass_builder(machine, options)
+    builder.getModulePassManager().run(module, builder)
+
+
+def _end_with_parent() -> None:
+    while os.read(sys.stdin.fileno(), 1):
+        pass
+    os._exit(1)
+
+
+def _main() -> None:
+    rom = sys.stdin.buffer.read(ROM_BYTES)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    if "--unhurried" in sys.argv and sys.platform != "win32":
+        os.nice(_LOWEST_PRIORITY)
+    file = translation_file(rom)
+    with taking_turns(file):  # of several processes that want it, one translates
+        if not cache.read_cached(file):
+            cache.keep(file, translate(rom))
+
+
+if __name__ == "__main__":
+    gc.disable()
+    _main()
+    os._exit(0)  # without waiting for the thread that holds standard input
