@@ -146,6 +146,18 @@ class Board(ABC):
     def run_frames(self, count: int = 1) -> None:
         self.run(frame_deadline=self.z.frame_count + count)
 
+    def run_frame(self) -> None:
+        """As `run_frames(1)`, whose loop would cost a tenth of a frame's time."""
+        z, outside = self.z, self.outside
+        end = z.frame_count + 1
+        if not (outside.observers or outside.user_ports):
+            z.deadline, z.frame_deadline = NEVER, end
+            self.library.call("run", z.pointer)
+            if not z.stop:
+                return
+            self._serve(())
+        self.run(frame_deadline=end)
+
     def step(self) -> None:
         self.run(self.tstates + 1)
 

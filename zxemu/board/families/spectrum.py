@@ -42,6 +42,14 @@ def _bitmap_rows(screen: Array) -> Array:
     return screen[:_BITMAP_BYTES].reshape(3, 8, 8, 32).transpose(0, 2, 1, 3).reshape(-1, 32)
 
 
+def _canvas(border_lines: tuple[int, int], is_wide: bool) -> tuple[Picture, Array]:
+    """A record to draw frames of this shape in, and its pixels."""
+    picture = Picture()
+    picture.is_wide = is_wide
+    lines, width = PAPER_LINES + sum(border_lines), PICTURE_WIDTH_PIXELS << is_wide
+    return picture, picture.words.view(np.uint8)[: lines * width].reshape(lines, width)
+
+
 class SpectrumBoard(Board):
     z: Spectrum
     slot_bits = 13
@@ -173,11 +181,11 @@ class SpectrumBoard(Board):
         return self.z.frame_tstates
 
     def picture(self) -> Array:
-        picture, lines = workspace(Picture), self.z.picture_lines
-        self.library.call("draw_picture", self.z.pointer, picture.pointer)
-        width = PICTURE_WIDTH_PIXELS << picture.is_wide
-        image = picture.words.view(np.uint8)[: lines * width].reshape(lines, width)
-        return image.repeat(2, axis=0) if picture.is_wide else image.copy()
+        z = self.z
+        is_wide = z.logs[z.log_number - 1].has_hi_res != 0
+        picture, image = workspace(_canvas, self._ula.border_lines, is_wide)
+        self.library.call("draw_picture", z.pointer, picture.pointer)
+        return image.repeat(2, axis=0) if is_wide else image.copy()
 
     def sound(self) -> Array:
         sound = synthesiser(self.options.sample_rate, self.options.stereo)

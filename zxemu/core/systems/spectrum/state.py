@@ -3,7 +3,7 @@
 import numpy as np
 
 from zxemu.core.computer import Computer
-from zxemu.core.records import Array, Derived, Record, array, records
+from zxemu.core.records import Array, Derived, Record, array, overlay, records
 
 # All memory is one array of 8K pages. Each of the CPU's eight slots shows one of them.
 PAGE_BYTES = 0x2000
@@ -37,7 +37,9 @@ SECOND_SCREEN, HI_COLOUR, HI_RES = 1, 2, 4  # the bits of a video mode
 
 PAPER_LINES = 192
 BORDER_CELLS = 6
-LINE_CELLS = 32 + 2 * BORDER_CELLS
+PAPER_CELLS = 32
+GROUP_CELLS = 8  # whose bitmaps, or attributes, make one word
+LINE_CELLS = PAPER_CELLS + 2 * BORDER_CELLS
 MOST_PICTURE_LINES = 296
 
 
@@ -107,13 +109,21 @@ class Spectrum(Computer):
 
 
 class Picture(Record):
-    """Palette indices, eight to a word. A frame with any hi-res in it has lines twice as long."""
+    """Palette indices, eight to a word. It serves frames of one shape, and begins all black."""
 
-    is_wide: int
+    is_wide: int  # a frame with any hi-res in it has lines twice as long
     border: int
     video_mode: int
-    flash_mask: int
-    line: int  # where the beam is
-    cell: int
+    flash_mask: int  # clears a group's FLASH bits while the colours are not swapped
+    # How far this frame has been drawn.
+    border_line: int
+    border_cell: int
+    paper_line: int
+    paper_column: int
     screens: Array = array(np.uint8, 2 * PAGE_BYTES)
+    screen_groups: Array = overlay("screens", 2 * PAGE_BYTES // GROUP_CELLS)
+    # What `words` shows: by line, and by group of the paper's cells.
+    shown_borders: Array = array(np.int64, MOST_PICTURE_LINES)
+    shown_bitmaps: Array = array(np.int64, PAPER_LINES * PAPER_CELLS // GROUP_CELLS)
+    shown_attributes: Array = array(np.int64, PAPER_LINES * PAPER_CELLS // GROUP_CELLS)
     words: Array = array(np.uint64, 2 * LINE_CELLS * MOST_PICTURE_LINES)
