@@ -3,7 +3,6 @@
 import errno
 import os
 import re
-import secrets
 import shutil
 import sys
 import time
@@ -144,7 +143,7 @@ def _replace(path: Path, data: bytes) -> None:
 def _part_file(path: Path, data: bytes) -> Iterator[Path]:
     """The data on disk beside `path`, locked to show that its writer is alive."""
     _check_is_not_protected(path)
-    part = path.with_name(f".{path.name[:50]}.{secrets.token_hex(4)}{_PART_SUFFIX}")
+    part = path.with_name(f".{path.name[:50]}.{os.urandom(4).hex()}{_PART_SUFFIX}")
     try:
         with open_locked(part, "xb") as stream:
             stream.write(data)

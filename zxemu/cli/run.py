@@ -17,6 +17,7 @@ from zxemu.cli.machine_options import input_files, machine_options, open_machine
 from zxemu.cli.outputs import Outputs
 from zxemu.cli.poking import Poker
 from zxemu.cli.process import ENDING_SIGNALS, only_noting
+from zxemu.cli.starting import import_machine
 from zxemu.formats.members import host_file
 from zxemu.terminal import harmless
 
@@ -89,6 +90,7 @@ def command(
     script = Script(
         _unescaped(_as_text(typed)), until and _as_text(until), timeout, seconds, frames
     )
+    import_machine()
     outputs = Outputs(text, screenshot, save, printer, record, save_to)
     outputs.check([host_file(each) for each in input_files(file, options["rom"])])
     poker = Poker(poke_texts)

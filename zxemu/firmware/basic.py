@@ -4,14 +4,11 @@ import re
 from typing import NamedTuple
 
 from zxemu.arguments import seconds_as_tstates, some_text
-from zxemu.basic import DIALECTS, Dialect, Variables, list_program, read_variables, split_lines
+from zxemu.basic import DIALECTS, Dialect, Variables, read_variables, split_lines
 from zxemu.basic.areas import AREAS, RAM_START, program_and_variables
 from zxemu.basic.dialects import LAST_LINE_NUMBER
-from zxemu.basic.escapes import TextError
 from zxemu.basic.lines import LINE_NUMBER_LIMIT, without_hidden_numbers
-from zxemu.basic.lister import list_line
 from zxemu.basic.reports import NOT_ERRORS
-from zxemu.basic.syntax import read_lines
 from zxemu.board.board import Board
 from zxemu.errors import BasicError, Timeout
 from zxemu.firmware.editors.editor import Editor, Waiting
@@ -53,6 +50,8 @@ def stored_program(board: Board) -> tuple[bytes, bytes] | None:
 
 def program_lines(board: Board) -> dict[int, str]:
     """The text of each line in memory, by its number."""
+    from zxemu.basic.lister import list_line
+
     dialect = DIALECTS[board.model.dialect]
     program, _ = stored_program(board) or (b"", b"")
     return {line.number: list_line(line.body, dialect) for line in split_lines(program, dialect)}
@@ -92,6 +91,8 @@ class Basic:
 
     def listing(self, exact: bool = False) -> str:
         """The program as text. `exact` is as for `zxemu list`."""
+        from zxemu.basic.lister import list_program
+
         return list_program(self._stored()[0], self._dialect, exact)
 
     def enter(self, line: str, timeout: float = _PROMPT_SECONDS) -> None:
@@ -124,6 +125,8 @@ class Basic:
 
     def _enter_line(self, text: str, timeout: float) -> bool:
         """Returns whether it was a direct command."""
+        from zxemu.basic.escapes import TextError
+
         editor, _ = _wait(self._board, timeout, "come to its prompt")
         dialect = editor.dialect
         parts = _NUMBERED.fullmatch(text)
@@ -154,6 +157,9 @@ class Basic:
         return not number
 
     def _tokenised(self, text: str, dialect: Dialect) -> bytes:
+        from zxemu.basic.lister import list_line
+        from zxemu.basic.syntax import read_lines
+
         (reading,) = read_lines([text], dialect)
         if reading.had_doubts:  # is COST a variable, or COS T?
             lines = split_lines(self._stored()[0], dialect)

@@ -22,7 +22,6 @@ from zxemu.firmware.traps import TapeTraps
 from zxemu.firmware.typist import Typist, key_reader, run_frames_of
 from zxemu.formats.reading import read
 from zxemu.launch import loading, snapshots
-from zxemu.launch.audition.casting import choose_setup
 from zxemu.launch.autoload import Manner
 from zxemu.machine import calling, waiting
 from zxemu.machine.banks import Banks, Paging, SoundChip
@@ -329,6 +328,8 @@ class Machine:
 
     def load(self, file: FilePath, *, autorun: bool = True, usr0: bool = False) -> None:
         """Load as `zxemu.open` does. For a tape or a listing, the machine is reset first."""
+        from zxemu.launch.audition.casting import choose_setup
+
         path = find_program(file_name(file))
         board, opened, manner = self._board, read(path, self.model), Manner(usr0=bool(usr0))
         remarks: tuple[str, ...] = ()

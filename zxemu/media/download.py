@@ -5,7 +5,6 @@ import os
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, wait
 from http import HTTPStatus
 from typing import Any
 from urllib.parse import quote
@@ -88,6 +87,8 @@ def _finish_by(deadline: float, transfer: Callable[[], object]) -> None:
 
     One that is left behind ends when it next writes to its buffer, which is closed by then.
     """
+    from concurrent.futures import Future, wait
+
     outcome: Future[object] = Future()
 
     def work() -> None:
