@@ -67,6 +67,14 @@ def test_a_new_name_is_given_back_if_writing_fails(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def test_a_file_is_replaced_though_a_reader_has_it_open_for_a_moment(tmp_path, monkeypatch):
+    write_file(file := tmp_path / "a", b"old")
+    with file.open("rb") as reader:
+        monkeypatch.setattr("time.sleep", lambda _: reader.close())
+        write_file(file, b"new")
+    assert file.read_bytes() == b"new"
+
+
 def test_taking_turns_loses_no_change_and_leaves_no_lock(tmp_path):
     write_file(file := tmp_path / "count", b"")
 

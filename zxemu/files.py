@@ -12,7 +12,7 @@ from contextvars import ContextVar
 from pathlib import Path
 
 from zxemu.errors import FormatError, UsageError, ZxError
-from zxemu.locks import open_locked, remove_unless_locked
+from zxemu.locks import open_locked, patiently, remove_unless_locked
 
 FilePath = str | os.PathLike[str]
 
@@ -136,7 +136,7 @@ def _replace(path: Path, data: bytes) -> None:
     with _part_file(path, data) as part:
         if path.exists():
             shutil.copymode(path, part)
-        part.replace(path)
+        patiently(lambda: part.replace(path))
 
 
 @contextmanager

@@ -3,10 +3,15 @@
 import errno
 import os
 import sys
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
+
+_Result = TypeVar("_Result")
+
+_RETRY_PAUSES_SECONDS = [0.001 * 2**attempt for attempt in range(10) if sys.platform == "win32"]
 
 if sys.platform == "win32":
     import msvcrt
@@ -25,6 +30,15 @@ else:
 
     def _lock(stream: BinaryIO, wait: bool) -> None:
         fcntl.flock(stream, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+
+
+def patiently(action: Callable[[], _Result]) -> _Result:
+    """Windows refuses a file for a moment while a rival or a virus scanner is looking at it."""
+    for pause_seconds in _RETRY_PAUSES_SECONDS:
+        with suppress(PermissionError):
+            return action()
+        time.sleep(pause_seconds)
+    return action()
 
 
 def open_locked(path: Path, mode: str) -> BinaryIO:
@@ -63,7 +77,7 @@ def taking_turns(file: Path) -> Iterator[None]:
     target = Path(os.path.realpath(file))
     lock_file = target.with_name(f".{target.name[:50]}.zxemu.lock")
     try:
-        stream = open_locked(lock_file, "ab")
+        stream = patiently(lambda: open_locked(lock_file, "ab"))
     except OSError:  # writing the file will fail too, and say why
         stream = None
     try:
