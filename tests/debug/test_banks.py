@@ -4,6 +4,7 @@ import pytest
 
 import zxemu
 from zxemu.core.probe.state import WINDOW_BYTES, WINDOWS, WINDOWS_PER_PAGE
+from zxemu.debug import Break
 from zxemu.errors import UsageError
 from zxemu.frontends.prompt import Prompt
 from zxemu.machine.machine import board_of
@@ -119,3 +120,14 @@ def test_the_prompt_takes_banks(zx, capsys):
         ["C000  7E 00 *", "C000 *LD A,(HL)", "1: breakpoint at 6:$C000", "0000=ROM 1*C000=bank 4*"]
     )
     assert zx.memory[0xC001] == 0xC9
+
+
+@pytest.mark.parametrize("ram_k", [32, 48])
+def test_a_zx81_with_more_than_16k_has_one_long_bank(ram_k):
+    zx = zxemu.Machine("zx81", rom=bytes(8192), ram=ram_k)
+    zx.memory[0x5000:0x5003], zx.memory[0x9000:0x9002] = b"\x3a\x00\x90", b"\x77\x00"
+    zx.cpu.pc = 0x5000  # LD A,(9000)
+    zx.debug.watch(0x9000, on="read", bank=0)
+    with pytest.raises(Break) as stop:
+        zx.run(tstates=13)
+    assert (stop.value.address, stop.value.value) == (0x9000, 0x77)

@@ -54,3 +54,13 @@ def test_the_sound_chips_registers_have_only_their_own_bits():
     write_port(zx, 0xFFFD, 1)
     write_port(zx, 0xBFFD, 0xFF)
     assert list(zx.ay.registers) == [0, 0x0F] + [0] * 14
+
+
+def test_a_zon_x_is_the_zx81s_sound_chip():
+    zx = zxemu.Machine("zx81", rom=bytes(8192), addons=["zonx"])
+    zx.memory[0x5000:0x5008] = bytes.fromhex("3e02 d3cf 3e55 d30f")  # select 2, and write 55
+    zx.cpu.pc = 0x5000
+    zx.run(tstates=36)
+    assert zx.ay.registers[2] == 0x55
+    with pytest.raises(zxemu.UsageError, match="zonx"):
+        zxemu.Machine("zx81", rom=bytes(8192)).ay  # noqa: B018

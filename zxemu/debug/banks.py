@@ -5,6 +5,8 @@ from zxemu.board.board import Board
 from zxemu.errors import UsageError
 from zxemu.symbols import BankedAddress
 
+_FIRST_RAM_ADDRESS = 0x4000  # where a bank too long to be paged starts: a ZX81's 32K or 48K
+
 
 def checked_bank(board: Board, bank: int) -> int:
     return int(one_of(bank, f"A RAM bank of the {board.model.title}", sorted(board.model.banks)))
@@ -17,7 +19,7 @@ def bank_holding(board: Board, location: int) -> int | None:
 def rest_of_bank(board: Board, address: int, bank: int) -> range:
     """The locations from there to the bank's end. An address's high bits do not count."""
     locations = board.bank_locations(checked_bank(board, bank))
-    return locations[address % len(locations) :]
+    return locations[(address - _FIRST_RAM_ADDRESS) % len(locations) :]
 
 
 def span_in_bank(board: Board, address: int, bank: int, length: int) -> range:

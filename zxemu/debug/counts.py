@@ -67,7 +67,11 @@ class Counts:
     def by_bank(self) -> dict[int, dict[int, Cost]]:
         """And within each, by the address at which the code ran."""
         board = self._board
-        banks = {board.bank_locations(n).start // WINDOW_BYTES: n for n in board.model.banks}
+        banks = {
+            location // WINDOW_BYTES: bank
+            for bank in board.model.banks
+            for location in board.bank_locations(bank)[::WINDOW_BYTES]
+        }
         found: dict[int, dict[int, Cost]] = {}
         for window, counters in self._latest().windows.items():
             page, quarter = divmod(window, WINDOWS_PER_PAGE)

@@ -182,7 +182,8 @@ def _bytes_at(board: Board, at: BankedAddress, length: int, marks: int) -> Targe
     if at.bank is None:
         return Target(Space.MEMORY, marks, range(at.address, at.address + length))
     locations = span_in_bank(board, at.address, at.bank, length)
-    mask = len(board.bank_locations(int(at.bank))) - 1
+    bank_bytes = len(board.bank_locations(int(at.bank)))
+    mask = bank_bytes - 1 if bank_bytes <= 0x4000 else 0xFFFF  # a longer one has just one place
     offset = at.address & mask
     return Target(Space.MEMORY, marks, range(offset, offset + length), mask, locations)
 

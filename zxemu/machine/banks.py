@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from zxemu.board.board import Board
-from zxemu.board.devices.ay import Ay
+from zxemu.board.devices.ay import Ay, ZonX
 from zxemu.board.families.spectrum import SpectrumBoard
 from zxemu.board.memory import Bytes
 from zxemu.core.records import Array
@@ -83,10 +83,10 @@ class SoundChip:
         self._chip()
 
     def _chip(self) -> Ay:
-        if chip := self._board.find(Ay):
+        if chip := self._board.find(Ay) or self._board.find(ZonX):
             return chip
         model = self._board.model
-        cure = ' Plug one in with addons=["ay"].' if Ay.is_addon_for(model) else ""
+        cure = f' Plug one in with addons=["{(Ay if model.ula else ZonX).name}"].'
         raise UsageError(f"This {model.title} has no sound chip.{cure}")
 
     @property
