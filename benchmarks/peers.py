@@ -1,4 +1,4 @@
-"""Time the same work on zxemu, SkoolKit, zx and z80, interleaved in one run.
+"""Time the same work on zxemu, SkoolKit, Fuse, zx and z80, interleaved in one run.
 
     pip install -e '.[benchmarks]'
     python benchmarks/peers.py [--rounds 7] [--chart docs/images/speed.png]
@@ -6,8 +6,14 @@
 Every ratio is the median of those within each round. docs/speed.md says what each has switched on.
 """
 
+import atexit
 import copy
+import os
+import select
+import shutil
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
 from collections import deque
@@ -20,13 +26,15 @@ from skoolkit.ccmiosimulator import CCMIOSimulator
 
 import zxemu
 from zxemu.bench import workloads
-from zxemu.bench.timing import describe_host, describe_versions, run_once
-from zxemu.bench.workloads import FRAME_TSTATES, WORKLOADS
+from zxemu.bench.timing import describe_host, describe_versions, run_once, warmed_up
+from zxemu.bench.workloads import FRAME_TSTATES, WORKLOADS, Workload
 from zxemu.formats.reading import read
 from zxemu.media.places import media_folder
 
 REPORT_ADDRESS = 0x1303  # where the 48K ROM goes when a program ends
 ZX_FRAMES = 300
+FUSE = shutil.which("fuse-sdl")
+FUSE_OPTIONS = "--rom-48 48.rom --speed 1000000 --no-sound --printer --zxprinter --textfile paper"
 ZEXALL_TSTATES = 600_000_000
 # The indices of SkoolKit's registers.
 PAIRS = {"af": 0, "bc": 2, "de": 4, "hl": 6, "ix": 8, "iy": 10}
@@ -36,13 +44,42 @@ CLOCK = 25
 
 # Our result, the peer's, and the goal for their ratio.
 COMPARISONS = (
-    ("BASIC loop", "basic", "skoolkit basic", 2.2),
-    ("BASIC loop with picture and sound", "basic-frames", "skoolkit basic", 1.5),
-    ("BASIC loop with picture and sound", "basic-frames", "zx basic", 9),
+    ("BASIC that plots and prints", "plot", "skoolkit plot", 6),
+    ("The same, with picture and sound", "plot-frames", "skoolkit plot", 4),
+    ("The same", "plot-frames", "fuse plot", None),
+    ("The same", "plot-frames", "zx plot", None),
+    ("Floating-point BASIC", "basic", "skoolkit basic", None),
+    ("Exolon in play, with picture and sound", "game", "skoolkit plot", 2.5),
+    ("Eye Ache on a 128K, with picture and sound", "demo", "skoolkit plot", 2),
+    ("`paging`", "paging", "skoolkit plot", 1),
     ("Code in contended RAM", "contended", "skoolkit contended", None),
-    ("Waiting in PAUSE", "pause", "skoolkit basic", 10),
-    ("ZX80 showing a picture", "zx80", "skoolkit basic", 1),
+    ("The same, with picture and sound", "contended-frames", "skoolkit contended", None),
+    ("Waiting in PAUSE", "pause", "skoolkit plot", 10),
+    ("ZX80 showing a picture", "zx80", "skoolkit plot", 1),
     ("Bare CPU on zexall", "zexall", "z80 zexall", 2),
+)
+
+
+def game():
+    zx = zxemu.open(media_folder() / "corpus/Ula Plus/EXOLON.pzx", "48k")
+    zx.run(seconds=20)
+    for key in "SPACE", "1":
+        zx.press(key, frames=25)
+        zx.run(seconds=5)
+    zx.key_down("p", "m")  # walking and firing
+    return zx
+
+
+def demo():
+    zx = zxemu.open(media_folder() / "corpus/pentagon/eyeache.tap", "128k")
+    zx.run(seconds=30)
+    return zx
+
+
+OTHER_WORKLOADS = (
+    Workload("game", "", game, 3000, None, True),
+    Workload("demo", "", demo, 3000, None, True),
+    Workload("contended-frames", "", workloads.contended_code, 3000, None, True),
 )
 
 
@@ -88,8 +125,44 @@ def zx_trial(start):
     return trial
 
 
+def fuse_trial():
+    """Fuse has no API, so the loop prints a line before and after, and we watch the printer."""
+    folder = Path(tempfile.mkdtemp())
+    atexit.register(shutil.rmtree, folder)
+    (folder / "loop.bas").write_text(
+        f'#autostart 5\n5 LPRINT "a"\n{workloads.PLOT_LOOP}\n20 LPRINT "b"\n'
+    )
+    build = [sys.executable, "-m", "zxemu", "build", "loop.bas", "-o", "loop.tap"]
+    subprocess.run(build, cwd=folder, check=True, capture_output=True)
+    ours = zxemu.open(folder / "loop.tap", "48k", printer=True)
+    ours.run_until(lambda: "a" in ours.printer.text(), timeout=600)
+    began = ours.tstates
+    ours.run_until(lambda: "b" in ours.printer.text(), timeout=600)
+    (folder / "48.rom").write_bytes(ours.memory[:0x4000])
+    os.mkfifo(folder / "paper")
+    paper = os.open(folder / "paper", os.O_RDWR)
+
+    def wait_for(letter):
+        while select.select([paper], [], [], 30)[0]:
+            if letter in os.read(paper, 100):
+                return
+        raise TimeoutError("Fuse printed nothing.")
+
+    def trial():
+        environment = os.environ | {"SDL_VIDEODRIVER": "dummy", "HOME": str(folder)}
+        command = [FUSE, *FUSE_OPTIONS.split(), "loop.tap"]
+        with subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.PIPE) as fuse:
+            try:
+                wait_for(b"a")
+                return (ours.tstates - began) / timed(lambda: wait_for(b"b"))
+            finally:
+                fuse.kill()
+
+    return trial
+
+
 def own_trial(workload):
-    start = workload.start()
+    start = warmed_up(workload)
 
     def trial():
         machine = copy.copy(start)
@@ -126,17 +199,20 @@ def zexall_trials():
 
 def all_trials():
     trials = {
+        "skoolkit plot": skoolkit_trial(workloads.plot_loop(), REPORT_ADDRESS),
         "skoolkit basic": skoolkit_trial(workloads.basic_loop(), REPORT_ADDRESS),
         "skoolkit contended": skoolkit_trial(workloads.contended_code(), workloads.CONTENDED_END),
-        "zx basic": zx_trial(workloads.basic_loop()),
+        "zx plot": zx_trial(workloads.plot_loop()),
     }
+    if FUSE:
+        trials["fuse plot"] = fuse_trial()
     wanted = {ours for _, ours, _, _ in COMPARISONS}
-    for workload in WORKLOADS:
+    for workload in (*WORKLOADS, *OTHER_WORKLOADS):
         try:
             if workload.name in wanted:
                 trials[workload.name] = own_trial(workload)
-        except zxemu.MissingRom:
-            print(f"Skipping {workload.name}: its ROM is missing.")
+        except (zxemu.MissingRom, zxemu.FormatError) as error:
+            print(f"Skipping {workload.name}: {error}")
     try:
         trials |= zexall_trials()
     except zxemu.FormatError as error:
@@ -148,17 +224,18 @@ def draw_chart(rates_hz, file):
     import matplotlib.pyplot as plt
 
     bars = {
-        "zxemu, no picture": "basic",
-        "zxemu, picture and sound": "basic-frames",
-        "SkoolKit 10.1 (C), no picture": "skoolkit basic",
-        "zx 0.13.15 (C++), picture": "zx basic",
+        "zxemu, no picture": "plot",
+        "zxemu, picture and sound": "plot-frames",
+        "SkoolKit 10.1 (C), no picture": "skoolkit plot",
+        "Fuse 1.6 (C), picture": "fuse plot",
+        "zx 0.13.15 (C++), picture": "zx plot",
     }
     speeds = [statistics.median(rates_hz[name]) / 3_500_000 for name in bars.values()]
     figure, axes = plt.subplots(figsize=(7.5, 2.2), layout="constrained")
-    drawn = axes.barh(list(bars), speeds, color=["#1565c0"] * 2 + ["#9e9e9e"] * 2)
+    drawn = axes.barh(list(bars), speeds, color=["#1565c0"] * 2 + ["#9e9e9e"] * 3)
     axes.bar_label(drawn, [f" {speed:.0f}×" for speed in speeds])
     axes.invert_yaxis()
-    axes.set_xlabel("Times real time: a floating-point BASIC loop on a contended 48K")
+    axes.set_xlabel("Times real time: BASIC that plots and prints, on a contended 48K")
     axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(file, dpi=110)
 
@@ -177,7 +254,7 @@ def main(rounds, chart):
         "| Work | zxemu, MHz | Peer | Peer, MHz | Ratio (range) | Goal |\n|---|---|---|---|---|---|"
     )
     for title, ours, theirs, goal in COMPARISONS:
-        if ours in rates_hz:
+        if ours in rates_hz and theirs in rates_hz:
             ratios = [a / b for a, b in zip(rates_hz[ours], rates_hz[theirs], strict=True)]
             mhz, peer_mhz = (statistics.median(rates_hz[name]) / 1e6 for name in (ours, theirs))
             ratio = f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"

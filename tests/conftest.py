@@ -4,6 +4,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 os.environ["ZXEMU_OFFLINE"] = "1"
+# So that no test depends on what an earlier one left in the cache. Those that want it ask for it.
+os.environ.setdefault("ZXEMU_TRANSLATE", "0")
 
 settings.register_profile(
     "seeded",

@@ -16,6 +16,10 @@ from zxemu.formats.tape.contents import Kind, Tape, spectrum_file
 from zxemu.machine.machine import board_of
 
 BASIC_LOOP = "10 FOR i=1 TO 500: LET x=SIN i*SQR i+LN i: NEXT i"
+PLOT_LOOP = (
+    "10 FOR y=0 TO 159 STEP 8: FOR x=0 TO 255: "
+    "PLOT x,y+x/32: PRINT AT 0,0;x;TAB 4;y: NEXT x: NEXT y"
+)
 FRAME_TSTATES = 69_888
 
 CONTENDED_ORIGIN, CONTENDED_END = 0x6000, 0x601E
@@ -56,6 +60,10 @@ def _running(model: str, *lines: str) -> Machine:
 
 def basic_loop() -> Machine:
     return _running("48k", BASIC_LOOP, "RUN")
+
+
+def plot_loop() -> Machine:
+    return _running("48k", PLOT_LOOP, "RUN")
 
 
 def _machine_code(zx: Machine, origin: int, code: bytes) -> Machine:
@@ -104,6 +112,12 @@ def _bare_cpu() -> Z80:
 
 
 WORKLOADS = (
+    Workload(
+        "plot", "48K: a BASIC loop that plots and prints", plot_loop, 3000, "9fc914133bccf496"
+    ),
+    Workload(
+        "plot-frames", "The same, with picture and sound", plot_loop, 3000, "9fc914133bccf496", True
+    ),
     Workload("basic", "48K: a floating-point BASIC loop", basic_loop, 3000, "970c1b827ee6837e"),
     Workload(
         "basic-frames",

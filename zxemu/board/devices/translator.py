@@ -30,8 +30,16 @@ class Translator(Device[SpectrumBoard]):
                 z.untranslated_frames[number] = 0
                 z.translations[number] = supply.report_use(self._rom(number), frames)
 
+    def wait_for_busy_roms(self) -> None:
+        """For a benchmark, which wants the speed that a long run comes to."""
+        twin = self.board.fork()
+        twin.z.untranslated_frames[:] = 0
+        twin.run_frames(FRAMES_BETWEEN_REPORTS - 1)
+        (busy,) = (twin.z.untranslated_frames > FRAMES_BETWEEN_REPORTS // 8).nonzero()
+        for number in busy.tolist():
+            self.wait_for(number)
+
     def wait_for(self, number: int) -> None:
-        """For a benchmark or a test, which wants the speed that a long run comes to."""
         self.board.z.translations[number] = supply.wait_for_translation(self._rom(number))
 
     def _rom(self, number: int) -> bytes:
