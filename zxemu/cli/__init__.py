@@ -23,6 +23,7 @@ _SUMMARIES = {
     "tapes": "List the programs that can be run by name.",
     "test": "Run scenario files.",
     "debug": "Open a program in the debugger.",
+    "compile": "Compile ahead all that later runs could need.",
     "bench": "Measure emulation speed.",
 }
 

@@ -6,6 +6,7 @@ from zxemu.files import check_is_no_input, check_writable, write_file
 from zxemu.formats.reading import read
 from zxemu.formats.registry import CONVERSIONS, FORMATS, KINDS, suffixes_of
 from zxemu.formats.writing import encode
+from zxemu.progress import ProgressBar
 from zxemu.terminal import say
 
 
@@ -30,7 +31,10 @@ def _help() -> str:
 def command(source: str, target: str, model: str | None, z80_version: int) -> None:
     check_is_no_input(target, [source])
     check_writable(target)
-    opened = read(source, model)
-    for note in opened.notes:
-        say(note)
-    write_file(target, encode(opened.content, target, z80_version=z80_version))
+    with ProgressBar("Reading") as bar:
+        opened = read(source, model)
+        for note in opened.notes:
+            say(note)
+        bar.update(None, "Converting")
+        data = encode(opened.content, target, z80_version=z80_version)
+    write_file(target, data)

@@ -1,22 +1,21 @@
 """What `zxemu run --headless` does between loading and writing its outputs."""
 
 import itertools
-import sys
-import time
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from zxemu.files import is_same_file, write_new_file
-from zxemu.terminal import say, write_to_stderr
+from zxemu.progress import ProgressBar, can_show_progress
+from zxemu.terminal import say
 
 if TYPE_CHECKING:
     from zxemu.board.frame import Frame
     from zxemu.board.saves import SavedFile
+    from zxemu.cli.run_progress import RunProgress
     from zxemu.machine.machine import Machine
-
-_PROGRESS_INTERVAL_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
@@ -29,28 +28,29 @@ class Script:
 
 
 def run_headless(
-    zx: "Machine", script: Script, on_frame: "Callable[[Frame], None] | None", is_loaded: bool
+    zx: "Machine",
+    script: Script,
+    on_frame: "Callable[[Frame], None] | None",
+    is_loaded: bool,
+    guest_has_terminal: bool = False,
 ) -> None:
+    """A bar would be drawn over what the guest prints, so it gives way to that."""
     from zxemu.board.observers import EachFrame
+    from zxemu.cli.run_progress import RunProgress
     from zxemu.machine.machine import board_of
 
-    board, progress = board_of(zx), _TapeProgress()
-
-    def after_frame() -> None:
-        if on_frame:
-            on_frame(board.last_frame())
-        if sys.stderr.isatty():
-            progress.show(zx)
-
-    if on_frame or sys.stderr.isatty():
-        board.outside.observers.append(EachFrame(after_frame))
-    try:
-        _follow(zx, script, is_loaded)
-    finally:
-        progress.clear()
+    board, bar = board_of(zx), ProgressBar("Running")
+    progress = RunProgress(zx, bar)
+    if on_frame:
+        board.outside.observers.append(EachFrame(lambda: on_frame(board.last_frame())))
+    with ExitStack() as stack:
+        if can_show_progress() and not guest_has_terminal:
+            board.outside.observers.append(progress)
+            stack.enter_context(bar)
+        _follow(zx, script, is_loaded, progress)
 
 
-def _follow(zx: "Machine", script: Script, is_loaded: bool) -> None:
+def _follow(zx: "Machine", script: Script, is_loaded: bool, progress: "RunProgress") -> None:
     from zxemu.firmware.basic import run_to_prompt
     from zxemu.machine.machine import board_of
 
@@ -58,8 +58,10 @@ def _follow(zx: "Machine", script: Script, is_loaded: bool) -> None:
     if script.until is not None:
         zx.run_until(text=script.until, timeout=script.timeout_seconds)
     if script.seconds is not None:
+        progress.expect(lambda: zx.tstates / zx.clock_hz, script.seconds)
         zx.run(seconds=script.seconds)
     elif script.frames is not None:
+        progress.expect(lambda: zx.frame_count, script.frames)
         zx.run(frames=script.frames)
     elif script.until is None:
         if is_loaded:
@@ -67,26 +69,6 @@ def _follow(zx: "Machine", script: Script, is_loaded: bool) -> None:
         else:
             run_to_prompt(board_of(zx), script.timeout_seconds)
         zx.run(frames=2)  # so that the last whole frame shows how it ended
-
-
-class _TapeProgress:
-    """A line on the terminal, for as long as a tape plays."""
-
-    def __init__(self) -> None:
-        self._next_time = time.monotonic() + _PROGRESS_INTERVAL_SECONDS
-        self._is_shown = False
-
-    def show(self, zx: "Machine") -> None:
-        if not zx.tape.playing:
-            self.clear()
-        elif time.monotonic() >= self._next_time:
-            self._next_time, self._is_shown = time.monotonic() + _PROGRESS_INTERVAL_SECONDS, True
-            write_to_stderr(f"\rPlaying the tape: {zx.tape.progress:4.0%}")
-
-    def clear(self) -> None:
-        if self._is_shown:
-            self._is_shown = False
-            write_to_stderr(f"\r{'':22}\r")
 
 
 def keep_saves(outputs: Sequence[str], saved: "SavedFile") -> None:

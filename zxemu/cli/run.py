@@ -116,7 +116,8 @@ def command(
         if headless:
             zx.tape.on_save = None if save_to else partial(keep_saves, [*outputs.files.values()])
             with _serving_host_port(zx) if host_port else nullcontext():
-                run_headless(zx, script, outputs.on_frame, is_loaded=file is not None)
+                prints = host_port and sys.stdout.isatty()
+                run_headless(zx, script, outputs.on_frame, file is not None, prints)
         else:
             with only_noting([*ENDING_SIGNALS, signal.SIGINT]) as signals:
                 zx = player.play(

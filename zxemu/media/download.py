@@ -11,6 +11,7 @@ from urllib.parse import quote
 
 from zxemu.errors import ZxError
 from zxemu.media.catalogue import PinnedFile
+from zxemu.progress import ProgressBar
 from zxemu.terminal import write_to_stderr
 
 _GITHUB = "https://raw.githubusercontent.com"
@@ -61,15 +62,12 @@ def download(pinned: PinnedFile) -> bytes:
 
 def _download_from(url: str, pinned: PinnedFile, deadline: float) -> bytes:
     import pooch
-    from rich.console import Console
-    from rich.progress import Progress
 
-    console = Console(stderr=True)
+    size_bytes = pinned.size_bytes
     with (
-        Progress(console=console, transient=True, disable=not console.is_terminal) as progress,
-        _BoundedBuffer(pinned.size_bytes, lambda count: progress.advance(task, count)) as received,
+        ProgressBar(pinned.media_name) as bar,
+        _BoundedBuffer(size_bytes, lambda count: bar.update(count / size_bytes)) as received,
     ):
-        task = progress.add_task(pinned.media_name, total=pinned.size_bytes)
         downloader = pooch.HTTPDownloader(timeout=_SILENCE_SECONDS)
         try:
             _finish_by(deadline, lambda: downloader(url, received, None))
@@ -131,5 +129,5 @@ class _BoundedBuffer(io.BytesIO):
     def write(self, chunk: Any, /) -> int:
         if self.tell() + len(chunk) > self._limit_bytes:
             raise DownloadFailed(f"sent more than the expected {self._limit_bytes} bytes")
-        self._on_bytes(len(chunk))
+        self._on_bytes(self.tell() + len(chunk))
         return super().write(chunk)

@@ -8,43 +8,72 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import zxemu
-from zxemu.core.build import cache, native
+from zxemu.core.build import cache, native, parts
 
 
 @pytest.fixture
 def compiles(monkeypatch, tmp_path):
     calls = []
 
-    def compile_slowly(family, build):
-        calls.append((family, build))
+    def compile_slowly(part, is_baseline, report):
+        calls.append(part)
         time.sleep(0.05)
-        return b"object code"
+        return b"baseline code" if is_baseline else b"object code"
 
-    monkeypatch.setattr(cache, "_compile", compile_slowly)
+    monkeypatch.setattr(parts, "_compile", compile_slowly)
+    monkeypatch.setattr(cache, "_PRECOMPILED", tmp_path / "wheel")
     monkeypatch.setenv("ZXEMU_CACHE", str(tmp_path / "new" / "folder"))
     return calls
 
 
-def code(host="a host"):
-    return cache.object_code("spectrum", False, host)
+def code():
+    return b"".join(parts.object_code("spectrum", watched=True))
+
+
+def move_to_another_cpu(monkeypatch):
+    monkeypatch.setattr("llvmlite.binding.get_host_cpu_name", lambda: "another")
+
+
+def really_compile(family):
+    return parts._compile(parts.Part(family, "plain"), False, lambda fraction: None)
 
 
 def test_the_first_use_says_so_and_later_ones_are_silent(compiles, capsys):
     assert code() == b"object code"
-    assert "compiling the Spectrum core" in capsys.readouterr().err
+    assert "compiling the Spectrum debugging core" in capsys.readouterr().err
     assert code() == b"object code"
     assert (len(compiles), capsys.readouterr().err) == (1, "")
 
 
 def test_another_host_or_changed_source_compiles_again(compiles, monkeypatch, tmp_path):
     (tmp_path / "core" / "z80").mkdir(parents=True)
-    (tmp_path / "models.py").touch()
     monkeypatch.setattr(cache, "_CORE", tmp_path / "core")
     code()
-    code("another host")
+    move_to_another_cpu(monkeypatch)
+    code()
     (tmp_path / "core" / "z80" / "alu.py").write_text("# changed")
     code()
     assert len(compiles) == 3
+
+
+def test_baseline_code_serves_every_library_on_another_cpu(compiles, monkeypatch):
+    parts.compile_ahead(is_baseline=True)
+    compiles.clear()
+    move_to_another_cpu(monkeypatch)
+    for family in ("bare", "spectrum", "zx8x"):
+        for watched in (False, True):
+            assert set(parts.object_code(family, watched)) == {b"baseline code"}
+    assert compiles == []
+
+
+def test_a_wheel_serves_until_there_is_code_for_this_cpu(compiles, tmp_path):
+    parts.compile_ahead(is_baseline=True)
+    cache.cache_folder().rename(tmp_path / "wheel")
+    compiles.clear()
+    parts.compile_ahead(is_baseline=True)
+    assert (code(), compiles) == (b"baseline code", [])
+    parts.compile_ahead(is_baseline=False)
+    assert code() == b"object code"
 
 
 @pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-1], bytes.swapcase])
@@ -63,14 +92,14 @@ def test_a_folder_that_cannot_be_written_only_costs_time(compiles, tmp_path, cap
 
 def test_first_launches_at_once_compile_once(compiles):
     with ThreadPoolExecutor(4) as pool:
-        assert set(pool.map(code, ["a host"] * 4)) == {b"object code"}
+        assert set(pool.map(lambda _: code(), range(4))) == {b"object code"}
     assert len(compiles) == 1
 
 
 def test_a_failed_compile_is_explained(monkeypatch, tmp_path):
     monkeypatch.setenv("ZXEMU_CACHE", str(tmp_path))
     with pytest.raises(zxemu.ZxError, match="did not compile"):
-        cache._compile("absent", "plain")
+        really_compile("absent")
 
 
 def test_a_cached_launch_does_not_import_numba():
@@ -86,10 +115,10 @@ def test_what_the_compiler_prints_is_not_taken_for_code(monkeypatch, tmp_path):
     compiler = tmp_path / "zxemu" / "core" / "build" / "compiler.py"
     compiler.write_text("import sys, pathlib; pathlib.Path(sys.argv[3]).write_bytes(b'code')")
     monkeypatch.syspath_prepend(tmp_path)
-    assert cache._compile("spectrum", "plain") == b"code"
+    assert really_compile("spectrum") == b"code"
     compiler.write_text("")
     with pytest.raises(zxemu.ZxError, match="made no code"):
-        cache._compile("spectrum", "plain")
+        really_compile("spectrum")
 
 
 def test_an_absent_entry_is_not_called():

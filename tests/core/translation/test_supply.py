@@ -8,6 +8,7 @@ import pytest
 
 import zxemu
 from tests.assembling import assemble
+from zxemu.core.build import cache
 from zxemu.core.translation import supply
 from zxemu.machine.machine import board_of
 
@@ -51,6 +52,15 @@ def test_a_cached_translation_is_taken_up_unasked_but_not_by_a_short_run(monkeyp
     zx.run(frames=200)
     assert board_of(zx).z.translations[0]
     assert zx.cpu.hl == zx.tstates // 16 & 0xFFFF
+
+
+def test_a_baseline_translation_is_loaded_if_this_cpu_has_none(monkeypatch, tmp_path):
+    monkeypatch.setenv("ZXEMU_CACHE", str(tmp_path))
+    monkeypatch.setattr(supply, "Library", bytes)
+    for is_baseline, code in ((True, b"baseline"), (False, b"this CPU")):
+        cache.keep(supply.translation_file(LOOP, is_baseline), code)
+        supply._load(known := supply._Rom(), LOOP)
+        assert known.library == code
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it looks in /proc")

@@ -1,12 +1,13 @@
-"""Compiles a family of machines to object code. Run it with the arguments FAMILY BUILD OUT.
+"""Compiles one part of a family's core. Run it with the arguments FAMILY BUILD OUT [--baseline].
 
 numba turns each function into unoptimised LLVM IR, and LLVM then optimises the whole program once,
-for this host's CPU. That is faster than numba's own optimising of every function and then of each
-caller again, and the result runs without numba.
+for one CPU. That is faster than numba's own optimising of every function and then of each caller
+again, and the result runs without numba.
 """
 
 import gc
 import inspect
+import os
 import pkgutil
 import sys
 from collections.abc import Callable
@@ -16,10 +17,13 @@ from typing import Any
 
 import llvmlite.binding as llvm
 import numba
+from numba.core import event
 from numba.extending import register_jitable
 
 from zxemu.core.build import dispatch, jit, target
-from zxemu.core.build.native import ENTRY_PREFIX, target_machine
+from zxemu.core.build.host import target_machine
+from zxemu.core.build.native import ENTRY_PREFIX
+from zxemu.core.build.workers import end_with_parent, tell_progress
 
 # No reference counts, no exceptions and no Python wrappers: the code needs no runtime at all.
 _OPTIONS = {
@@ -85,7 +89,15 @@ def _mark(module: Any, functions: set[Callable[..., Any]], attribute: str) -> No
             function.add_function_attribute(attribute)
 
 
-def compile_family(family: str, build: str) -> Any:
+def _entries(system: Any, build: str) -> list[Callable[..., Any]]:
+    """Of a plain library, those that run the CPU are one part, and "devices" has the rest."""
+    if build not in ("plain", "devices"):
+        return list(system.ENTRIES[build])
+    entries = system.ENTRIES["plain"]
+    return [each for each in entries if each.__name__.startswith("run") == (build == "plain")]
+
+
+def compile_family(family: str, build: str, machine: Any) -> Any:
     """The optimised LLVM module. A process can call this once."""
     target.family, target.watched, target.knows_code = family, build == "watched", build == "step"
     target.hands_over = (family, build) == ("spectrum", "plain")
@@ -93,32 +105,53 @@ def compile_family(family: str, build: str) -> Any:
     if target.knows_code:  # all of an instruction but its rare work must be there to fold away
         jit.INLINED |= jit.CALLED_BY_INTERPRETER
         jit.CALLED -= jit.CALLED_BY_INTERPRETER
-    for package in () if build != "plain" else system.DEVICE_PACKAGES:
+    for package in system.DEVICE_PACKAGES if build in ("plain", "devices") else ():
         for found in pkgutil.iter_modules(import_module(package).__path__):
             import_module(f"{package}.{found.name}")
     for function in jit.INLINED | jit.CALLED:
         register_jitable(**_OPTIONS)(function)
 
-    entries = system.ENTRIES[build]
+    entries = _entries(system, build)
     modules = [_translate(entry, entry.__name__, _parameter_types(entry)) for entry in entries]
     # A handler asks only for a `Computer`, and is compiled for this family's.
     record = _parameter_types(entries[0])[0]
-    for handler in () if build != "plain" else jit.HANDLERS:
+    for handler in jit.HANDLERS if build == "devices" else ():
         kinds = [record, *_parameter_types(handler)[1:]]
         modules.append(_translate(handler, jit.exported_name(handler), kinds))
     module, *others = modules
     for other in others:
         module.link_in(other)
-    _optimise(module, target_machine())
+    _optimise(module, machine)
     return module
 
 
-def compile_build(family: str, build: str) -> bytes:
+def compile_build(family: str, build: str, is_baseline: bool) -> bytes:
     """Object code; for the "step" build, LLVM's bitcode."""
-    module = compile_family(family, build)
-    return bytes(module.as_bitcode() if build == "step" else target_machine().emit_object(module))
+    machine = target_machine(is_baseline=is_baseline)
+    module = compile_family(family, build, machine)
+    return bytes(module.as_bitcode() if build == "step" else machine.emit_object(module))
+
+
+class _Progress(event.Listener):  # type: ignore[misc]
+    """Most of the time goes to numba, so the share of the marked functions that it has done."""
+
+    def __init__(self) -> None:
+        self._done: set[object] = set()
+
+    def on_start(self, _event: Any) -> None:
+        pass
+
+    def on_end(self, compiled: Any) -> None:
+        marked = jit.INLINED | jit.CALLED
+        if (function := compiled.data["dispatcher"].py_func) in marked:
+            self._done.add(function)
+            tell_progress(len(self._done) / len(marked))
 
 
 if __name__ == "__main__":
     gc.disable()  # numba makes much garbage, and the process is short-lived
-    Path(sys.argv[3]).write_bytes(compile_build(sys.argv[1], sys.argv[2]))
+    end_with_parent()
+    event.register("numba:compile", _Progress())
+    family, build, out = sys.argv[1:4]
+    Path(out).write_bytes(compile_build(family, build, "--baseline" in sys.argv))
+    os._exit(0)

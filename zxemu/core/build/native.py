@@ -7,7 +7,9 @@ from typing import Any
 
 import llvmlite.binding as llvm
 
-from zxemu.core.build.cache import cache_folder, object_code
+from zxemu.core.build.cache import cache_folder
+from zxemu.core.build.host import target_machine
+from zxemu.core.build.parts import object_code
 from zxemu.errors import ZxError
 
 ENTRY_PREFIX = "zxemu_"
@@ -16,45 +18,27 @@ _loading = threading.Lock()
 _libraries: dict[tuple[str, bool], "Library"] = {}
 
 
-def _host() -> tuple[str, str, str]:
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    try:
-        features = llvm.get_host_cpu_features().flatten()
-    except RuntimeError:  # LLVM cannot tell on every system
-        features = ""
-    return llvm.get_process_triple(), llvm.get_host_cpu_name(), features
-
-
-def host_name() -> str:
-    """All that compiled code depends on, besides its source."""
-    return repr((_host(), llvm.llvm_version_info))
-
-
-def target_machine(effort: int = 3) -> Any:
-    triple, cpu, features = _host()
-    return llvm.Target.from_triple(triple).create_target_machine(
-        cpu, features, opt=effort, reloc="pic", codemodel="small", jit=True
-    )
+def _load(code: bytes) -> Any:
+    # llvmlite's own memory manager keeps code and data close, as the small code model needs.
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine(), use_lmm=True)
+    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+    engine.finalize_object()
+    return engine
 
 
 class Library:
     """One family's entries. They take pointers to records, and run without the GIL."""
 
-    def __init__(self, code: bytes) -> None:
-        # llvmlite's own memory manager keeps code and data close, as the small code model needs.
-        self._engine = llvm.create_mcjit_compiler(
-            llvm.parse_assembly(""), target_machine(), use_lmm=True
-        )
-        self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
-        self._engine.finalize_object()
+    def __init__(self, *codes: bytes) -> None:
+        self._engines = [_load(code) for code in codes]
         self._ignored_result = ctypes.c_void_p()
         self._addresses: dict[str, int] = {}
         self._entries: dict[str, Callable[..., int]] = {}
 
     def address(self, name: str) -> int:
         if name not in self._addresses:
-            if not (address := self._engine.get_function_address(ENTRY_PREFIX + name)):
+            found = (engine.get_function_address(ENTRY_PREFIX + name) for engine in self._engines)
+            if not (address := next(filter(None, found), 0)):
                 raise ZxError(  # calling it would crash the process
                     f"The compiled core has no entry {name!r}. "
                     f"Delete the .bin files in {cache_folder()}, and it is compiled again."
@@ -76,5 +60,5 @@ def library(family: str, watched: bool = False) -> Library:
     if key not in _libraries:
         with _loading:
             if key not in _libraries:
-                _libraries[key] = Library(object_code(family, watched, host_name()))
+                _libraries[key] = Library(*object_code(family, watched))
     return _libraries[key]

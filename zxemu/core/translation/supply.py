@@ -7,7 +7,6 @@ long one has it made in the background.
 import atexit
 import functools
 import hashlib
-import os
 import sys
 import threading
 from contextlib import suppress
@@ -16,7 +15,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from zxemu.core.build import cache
-from zxemu.core.build.native import Library, host_name
+from zxemu.core.build.host import host_name
+from zxemu.core.build.native import Library
+from zxemu.core.build.workers import follow_worker, start_worker
 from zxemu.errors import ZxError
 
 if TYPE_CHECKING:
@@ -42,14 +43,14 @@ _roms: dict[bytes, _Rom] = {}  # by hash
 _background: "Popen[bytes] | None" = None
 
 
-@functools.lru_cache(maxsize=_MOST_LOADED)
-def _file_name(rom: bytes) -> str:
+@functools.lru_cache(maxsize=2 * _MOST_LOADED)
+def _file_name(rom: bytes, is_baseline: bool) -> str:
     part = f"rom-{hashlib.sha256(rom).hexdigest()[:20]}"
-    return cache.cache_file("spectrum", part, host_name()).name
+    return cache.cache_file("spectrum", part, host_name(is_baseline)).name
 
 
-def translation_file(rom: bytes) -> Path:
-    return cache.cache_folder() / _file_name(rom)
+def translation_file(rom: bytes, is_baseline: bool = False) -> Path:
+    return cache.cache_folder() / _file_name(rom, is_baseline)
 
 
 def report_use(rom: bytes, frames: int) -> int:
@@ -66,13 +67,12 @@ def report_use(rom: bytes, frames: int) -> int:
         return known.library.address(ENTRY_NAME) if known.library else 0
 
 
-def translate_ahead(rom: bytes) -> Path:
+def translate_ahead(rom: bytes, is_baseline: bool = False) -> Path:
     """Wait until the cache has it."""
-    file = translation_file(rom)
+    file = translation_file(rom, is_baseline)
     if not cache.read_cached(file):
-        with _start_translator(rom, is_unhurried=False) as process:
-            assert process.stderr
-            complaint = process.stderr.read().decode(errors="replace").strip()
+        process = _start_translator(rom, is_unhurried=False, is_baseline=is_baseline)
+        complaint = follow_worker(process, lambda fraction: None)
         if not cache.read_cached(file):
             raise ZxError(f"The ROM was not translated into {file.parent}.\n{complaint}".strip())
     return file
@@ -88,8 +88,9 @@ def wait_for_translation(rom: bytes) -> int:
 
 
 def _load(known: _Rom, rom: bytes) -> None:
-    if not known.library and (code := cache.read_cached(translation_file(rom))):
-        known.library = Library(code)
+    for is_baseline in (False, True):
+        if not known.library and (code := cache.read_cached(translation_file(rom, is_baseline))):
+            known.library = Library(code)
 
 
 def _translate_in_background(known: _Rom, rom: bytes) -> None:
@@ -99,27 +100,25 @@ def _translate_in_background(known: _Rom, rom: bytes) -> None:
         return
     _end_background()
     known.was_attempted = True
-    if os.access(cache.cache_folder(), os.W_OK):
-        with suppress(OSError):
-            _background = _start_translator(rom, is_unhurried=True)
+    with suppress(OSError, ZxError):
+        cache.check_folder()
+        _background = _start_translator(rom, is_unhurried=True)
 
 
-def _start_translator(rom: bytes, is_unhurried: bool) -> "Popen[bytes]":
+def _start_translator(rom: bytes, is_unhurried: bool, is_baseline: bool = False) -> "Popen[bytes]":
     import subprocess
 
     with suppress(OSError):
         cache.cache_folder().mkdir(parents=True, exist_ok=True)
-    command, environment = cache.python_command("zxemu.core.translation.translator")
     flags = 0
     if sys.platform == "win32" and is_unhurried:
         flags = subprocess.IDLE_PRIORITY_CLASS | subprocess.CREATE_NO_WINDOW
-    process = subprocess.Popen(
-        command + ["--unhurried"] * is_unhurried,
-        env=environment,
-        stdin=subprocess.PIPE,
+    process = start_worker(
+        "zxemu.core.translation.translator",
+        *["--unhurried"] * is_unhurried,
+        *["--baseline"] * is_baseline,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL if is_unhurried else subprocess.PIPE,
-        bufsize=0,
         creationflags=flags,
     )
     assert process.stdin

@@ -1,18 +1,16 @@
-"""The process that translates one ROM into the cache. It is given the ROM on standard input.
-
-It ends as soon as that pipe closes, which it does however its parent dies.
-"""
+"""The process that translates one ROM into the cache. It is given the ROM on standard input."""
 
 import gc
 import os
 import sys
-import threading
 from typing import Any
 
 import llvmlite.binding as llvm
 
 from zxemu.core.build import cache
-from zxemu.core.build.native import host_name, target_machine
+from zxemu.core.build.host import target_machine
+from zxemu.core.build.parts import STEP
+from zxemu.core.build.workers import end_with_parent
 from zxemu.core.systems.spectrum.state import ROM_BYTES, Spectrum
 from zxemu.core.translation.blocks import STEP_SYMBOL, rom_as_llvm
 from zxemu.core.translation.supply import translation_file
@@ -21,10 +19,10 @@ from zxemu.locks import taking_turns
 _LOWEST_PRIORITY = 19
 
 
-def translate(rom: bytes) -> bytes:
-    machine = target_machine(effort=2)
+def translate(rom: bytes, is_baseline: bool) -> bytes:
+    machine = target_machine(effort=2, is_baseline=is_baseline)
     module, blocks = (
-        llvm.parse_bitcode(_step_bitcode()),
+        llvm.parse_bitcode(_step_bitcode(is_baseline)),
         llvm.parse_assembly(rom_as_llvm(rom, Spectrum)),
     )
     blocks.triple, blocks.data_layout = module.triple, module.data_layout
@@ -36,14 +34,14 @@ def translate(rom: bytes) -> bytes:
     return bytes(machine.emit_object(module))
 
 
-def _step_bitcode() -> bytes:
+def _step_bitcode(is_baseline: bool) -> bytes:
     """It depends on no ROM. It is compiled here, so that there is no further process to end."""
-    file = cache.cache_file("spectrum", "step", host_name())
+    file = STEP.file(is_baseline)
     with taking_turns(file):
-        if not (bitcode := cache.read_cached(file)):
+        if not (bitcode := cache.read_kept(file) or cache.read_kept(STEP.file(is_baseline=True))):
             from zxemu.core.build.compiler import compile_build
 
-            cache.keep(file, bitcode := compile_build("spectrum", "step"))
+            cache.keep(file, bitcode := compile_build(*STEP, is_baseline))
     return bitcode
 
 
@@ -59,24 +57,19 @@ def _optimise(module: Any, machine: Any) -> None:
     builder.getModulePassManager().run(module, builder)
 
 
-def _end_with_parent() -> None:
-    while os.read(sys.stdin.fileno(), 1):
-        pass
-    os._exit(1)
-
-
 def _main() -> None:
     rom = sys.stdin.buffer.read(ROM_BYTES)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    end_with_parent()
     if "--unhurried" in sys.argv and sys.platform != "win32":
         os.nice(_LOWEST_PRIORITY)
-    file = translation_file(rom)
+    is_baseline = "--baseline" in sys.argv
+    file = translation_file(rom, is_baseline)
     with taking_turns(file):  # of several processes that want it, one translates
         if not cache.read_cached(file):
-            cache.keep(file, translate(rom))
+            cache.keep(file, translate(rom, is_baseline))
 
 
 if __name__ == "__main__":
     gc.disable()
     _main()
-    os._exit(0)  # without waiting for the thread that holds standard input
+    os._exit(0)
