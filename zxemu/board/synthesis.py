@@ -8,6 +8,7 @@ from zxemu.core.sound.state import STEP_PHASES, STEP_SCALE_BITS, STEP_TAPS, Soun
 
 _CUTOFF = 0.42  # of the sample rate, so that the stop band starts by half of it
 _KAISER_BETA = 7.5
+_AVERAGINGS_PER_SECOND = 86
 
 # With the beeper, three channels at full level just fit in 16 bits. In stereo, A is on the left.
 _MONO_GAINS = (5400, 5400, 5400) * 2
@@ -23,6 +24,7 @@ def _make(sample_rate: int, stereo: bool) -> Sound:
     sound.sample_rate, sound.channel_count = sample_rate, 2 if stereo else 1
     sound.ay_gains[:] = _STEREO_GAINS if stereo else _MONO_GAINS
     sound.step_shapes[:] = _step_shapes().ravel()
+    sound.window_samples = sample_rate // _AVERAGINGS_PER_SECOND
     return sound
 
 

@@ -24,7 +24,7 @@ def register(ay: Generators, number: int) -> int:
 
 
 @inline
-def _period_ticks(ay: Generators, generator: int) -> int:
+def period_ticks(ay: Generators, generator: int) -> int:
     if generator == NOISE:
         return 2 * max(register(ay, 6), 1)
     if generator == ENVELOPE:
@@ -35,7 +35,7 @@ def _period_ticks(ay: Generators, generator: int) -> int:
 @inline
 def ticks_to_step(ay: Generators, generator: int) -> int:
     """A counter that is already past a shortened period steps at the next tick."""
-    return max(_period_ticks(ay, generator) - widen(ay.counters[generator]), 1)
+    return max(period_ticks(ay, generator) - widen(ay.counters[generator]), 1)
 
 
 @compiled
@@ -43,16 +43,16 @@ def run_to_tick(ay: Generators, tick: int) -> None:
     ticks = max(tick - ay.tick, 0)
     ay.tick += ticks
     for generator in range(5):
-        period_ticks = _period_ticks(ay, generator)
+        period = period_ticks(ay, generator)
         after_step = ticks - ticks_to_step(ay, generator)
         if after_step < 0:
             ay.counters[generator] += ticks
-        elif after_step < period_ticks:
+        elif after_step < period:
             ay.steps[generator] += 1
             ay.counters[generator] = after_step
         else:
-            ay.steps[generator] += 1 + after_step // period_ticks
-            ay.counters[generator] = after_step % period_ticks
+            ay.steps[generator] += 1 + after_step // period
+            ay.counters[generator] = after_step % period
 
 
 @inline
@@ -70,3 +70,14 @@ def copy_generators(source: Generators, copy: Generators) -> None:
     for generator in range(5):
         copy.counters[generator] = source.counters[generator]
         copy.steps[generator] = source.steps[generator]
+
+
+@inline
+def are_same_generators(one: Generators, other: Generators) -> bool:
+    difference = one.tick ^ other.tick
+    for number in range(16):
+        difference |= register(one, number) ^ register(other, number)
+    for generator in range(5):
+        difference |= one.counters[generator] ^ other.counters[generator]
+        difference |= one.steps[generator] ^ other.steps[generator]
+    return difference == 0

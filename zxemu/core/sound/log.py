@@ -1,6 +1,7 @@
 """Logging what could be heard. Times are from the start of the frame."""
 
-from zxemu.core.build.jit import compiled, inline
+from zxemu.core.build.jit import compiled, inline, widen
+from zxemu.core.sound.generators import are_same_generators, copy_generators
 from zxemu.core.sound.state import (
     HEARD_FRAMES,
     SOUND_EVENTS,
@@ -47,3 +48,25 @@ def start_sound_log(logs: SoundLogs) -> None:
     log = sound_log(logs, 0)
     log.event_count = log.has_ay = 0
     log.speaker, log.tape_level = logs.speaker, logs.tape_level
+
+
+@inline
+def copy_log(source: SoundLog, copy: SoundLog) -> None:
+    copy.speaker, copy.tape_level, copy.has_ay = source.speaker, source.tape_level, source.has_ay
+    copy_generators(source.ay, copy.ay)
+    copy.event_count = source.event_count
+    for index in range(min(source.event_count, SOUND_EVENTS)):
+        copy.event_tstates[index] = source.event_tstates[index]
+        copy.event_targets[index] = source.event_targets[index]
+        copy.event_values[index] = source.event_values[index]
+
+
+@inline
+def are_same_logs(one: SoundLog, other: SoundLog) -> bool:
+    difference = one.speaker ^ other.speaker | one.tape_level ^ other.tape_level
+    difference |= one.has_ay ^ other.has_ay | one.event_count ^ other.event_count
+    for index in range(min(one.event_count, SOUND_EVENTS)):
+        difference |= widen(one.event_tstates[index] ^ other.event_tstates[index])
+        difference |= widen(one.event_targets[index] ^ other.event_targets[index])
+        difference |= widen(one.event_values[index] ^ other.event_values[index])
+    return difference == 0 and are_same_generators(one.ay, other.ay)

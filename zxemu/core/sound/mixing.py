@@ -1,29 +1,25 @@
 """Making the last frame's samples from its log.
 
-Every change of level is added as a band-limited step, so there is no aliasing. Then the average
-of the preceding 12 ms is taken off, which removes DC as a capacitor would. Both filters are
-finite and start afresh from the frame before, so the samples do not depend on which frames were
-listened to.
+A step rings for less than a frame, so the samples follow from this frame's log and the one before,
+and do not depend on which frames were listened to. The earlier one is played again, unless it is
+just what the tracks played last.
 """
 
 from zxemu.core.build.jit import compiled, inline, widen
-from zxemu.core.sound.ay_output import amplitude, next_audible_tick
-from zxemu.core.sound.generators import TICK_TSTATES, copy_generators, run_to_tick, set_register
-from zxemu.core.sound.log import sound_log
+from zxemu.core.sound.ay_output import hear_ay, play_ay_until
+from zxemu.core.sound.generators import copy_generators, set_register
+from zxemu.core.sound.log import are_same_logs, copy_log, sound_log
 from zxemu.core.sound.state import (
-    MOST_SAMPLES,
+    BEEPER,
     SOUND_EVENTS,
     SPEAKER,
-    STEP_PHASES,
-    STEP_SCALE_BITS,
-    STEP_TAPS,
     TAPE_LEVEL,
     Sound,
     SoundLog,
     SoundLogs,
 )
+from zxemu.core.sound.tracks import clear_tracks, move_voice, ringing_samples, take_samples
 
-_AVERAGINGS_PER_SECOND = 86
 _SPEAKER_LEVEL, _MIC_LEVEL, _TAPE_LEVEL = 11_000, 1_000, 2_000
 
 
@@ -34,79 +30,33 @@ def _beeper_level(pins: int, tape_level: int) -> int:
 
 
 @compiled
-def _output_changes(sound: Sound, tstate: int) -> None:
-    level = sound.beeper_level
-    if sound.has_ay:
-        for channel in range(3):
-            gain = widen(sound.ay_gains[3 * sound.channel + channel])
-            level += amplitude(sound.ay, channel) * gain >> 16
-    change, sound.level = level - sound.level, level
-    if not change:
-        return
-    position = max(sound.origin + tstate * sound.sample_rate, 0) * STEP_PHASES // sound.clock_hz
-    sample = position // STEP_PHASES
-    if sample < MOST_SAMPLES:
-        shape = (position & (STEP_PHASES - 1)) * STEP_TAPS
-        for tap in range(STEP_TAPS):
-            sound.changes[(sample & (MOST_SAMPLES - 1)) + tap] += (
-                change * sound.step_shapes[shape + tap]
-            )
-
-
-@inline
-def _play_ay_until(sound: Sound, frame_epoch: int, tstate: int) -> None:
-    end_tick = (frame_epoch + tstate) // TICK_TSTATES
-    # What comes before the first sample needs only to be skipped.
-    inaudible_tick = (frame_epoch - sound.origin // sound.sample_rate) // TICK_TSTATES - 1
-    while sound.ay.tick < end_tick:
-        tick = min(max(next_audible_tick(sound.ay), inaudible_tick), end_tick)
-        run_to_tick(sound.ay, tick)
-        _output_changes(sound, tick * TICK_TSTATES - frame_epoch)
-
-
-@compiled
 def _play_frame(sound: Sound, log: SoundLog, frame_epoch: int, frame_tstates: int) -> None:
     pins, tape_level = log.speaker, log.tape_level
-    sound.beeper_level = _beeper_level(pins, tape_level)
-    sound.has_ay = log.has_ay
+    move_voice(sound, BEEPER, 0, _beeper_level(pins, tape_level))
     copy_generators(log.ay, sound.ay)
-    _output_changes(sound, 0)
+    hear_ay(sound, 0, log.has_ay != 0)
     for index in range(min(log.event_count, SOUND_EVENTS)):
         target, value = widen(log.event_targets[index]), widen(log.event_values[index])
         # An instruction that straddles two frames is heard at the boundary.
         tstate = min(widen(log.event_tstates[index]), frame_tstates)
-        if sound.has_ay:
-            _play_ay_until(sound, frame_epoch, tstate)
-        if target == SPEAKER:
-            pins = value
-        elif target == TAPE_LEVEL:
-            tape_level = value
-        else:
+        if target >= SPEAKER:
+            pins = value if target == SPEAKER else pins
+            tape_level = value if target == TAPE_LEVEL else tape_level
+            move_voice(sound, BEEPER, tstate, _beeper_level(pins, tape_level))
+        elif log.has_ay:
+            play_ay_until(sound, frame_epoch, tstate)
             set_register(sound.ay, target, value)
-        sound.beeper_level = _beeper_level(pins, tape_level)
-        _output_changes(sound, tstate)
-    if sound.has_ay:
-        _play_ay_until(sound, frame_epoch, frame_tstates)
+            hear_ay(sound, tstate, True)
+    if log.has_ay:
+        play_ay_until(sound, frame_epoch, frame_tstates)
 
 
 @inline
-def _integrate(sound: Sound, lead_samples: int, average_samples: int) -> None:
-    """Sum the changes into levels, and write those less their running average."""
-    level = total = 0
-    for index in range(lead_samples + sound.sample_count):
-        level += widen(sound.changes[index])
-        sound.changes[index] = level >> STEP_SCALE_BITS
-    for index in range((lead_samples - average_samples) & (MOST_SAMPLES - 1), lead_samples):
-        total += widen(sound.changes[index])
-    reciprocal = (1 << 32) // average_samples + 1
-    channel, channel_count = sound.channel & 1, sound.channel_count & 3
-    for index in range(sound.sample_count):
-        level = widen(sound.changes[(lead_samples + index) & (MOST_SAMPLES - 1)])
-        total += (
-            level - sound.changes[(lead_samples + index - average_samples) & (MOST_SAMPLES - 1)]
-        )
-        sample = level - (total * reciprocal >> 32)
-        sound.samples[index * channel_count + channel] = min(max(sample, -0x8000), 0x7FFF)
+def _was_played_last(sound: Sound, log: SoundLog, end: int, frame_tstates: int) -> bool:
+    """By its contents, since machines share the record, and can be forked and rewound."""
+    is_same_time = sound.played_end == end and sound.played_tstates == frame_tstates
+    is_same_clock = sound.played_clock_hz == sound.clock_hz
+    return is_same_time and is_same_clock and are_same_logs(log, sound.played)
 
 
 @inline
@@ -114,20 +64,22 @@ def mix_last_frame(
     logs: SoundLogs, sound: Sound, end: int, frame_tstates: int, earlier_frame_tstates: int
 ) -> None:
     """The frame ended `end` T-states after power-on."""
-    frame_epoch = end - frame_tstates
-    frame_units = frame_tstates * sound.sample_rate
-    earlier_units = earlier_frame_tstates * sound.sample_rate
+    log, earlier_log, frame_epoch = sound_log(logs, 1), sound_log(logs, 2), end - frame_tstates
     first_fraction = frame_epoch % sound.clock_hz * sound.sample_rate % sound.clock_hz
-    sound.sample_count = (first_fraction + frame_units) // sound.clock_hz
-    average_samples = sound.sample_rate // _AVERAGINGS_PER_SECOND
-    lead_samples = average_samples + STEP_TAPS + 1
-    for channel in range(sound.channel_count):
-        sound.channel, sound.level = channel, 0
-        for index in range(lead_samples + sound.sample_count + 2 * STEP_TAPS):
-            sound.changes[index] = 0
+    lead_samples = ringing_samples(sound)
+    if not _was_played_last(sound, earlier_log, frame_epoch, earlier_frame_tstates):
+        clear_tracks(sound)
+        earlier_units = earlier_frame_tstates * sound.sample_rate
         sound.origin = lead_samples * sound.clock_hz + first_fraction - earlier_units
-        earlier_epoch = frame_epoch - earlier_frame_tstates
-        _play_frame(sound, sound_log(logs, 2), earlier_epoch, earlier_frame_tstates)
-        sound.origin += earlier_units
-        _play_frame(sound, sound_log(logs, 1), frame_epoch, frame_tstates)
-        _integrate(sound, lead_samples, average_samples)
+        _play_frame(sound, earlier_log, frame_epoch - earlier_frame_tstates, earlier_frame_tstates)
+        take_samples(sound, lead_samples)
+
+    sound.origin = first_fraction
+    sound.sample_count = (first_fraction + frame_tstates * sound.sample_rate) // sound.clock_hz
+    _play_frame(sound, log, frame_epoch, frame_tstates)
+    take_samples(sound, sound.sample_count)
+
+    copy_log(log, sound.played)
+    sound.played_end, sound.played_tstates = end, frame_tstates
+    # In a very short frame, the one before is still ringing at the end.
+    sound.played_clock_hz = sound.clock_hz if sound.sample_count > lead_samples else 0
