@@ -41,6 +41,7 @@ class Outside:
     observers: list[Observer] = field(default_factory=list)
     saves: Saves = field(default_factory=Saves)
     user_ports: UserPorts | None = None
+    was_loaded_in_usr0_mode: bool = False
 
 
 class Board(ABC):

@@ -42,6 +42,7 @@ def load(
             board.reset()
         case ScreenDump():
             _show_screen(board, content.data, opened.name)
+    board.outside.was_loaded_in_usr0_mode = manner.usr0
     return opened.notes
 
 

@@ -3,6 +3,7 @@ import json
 import pytest
 
 import zxemu
+from tests.basic.helpers import zxemu as command
 from tests.player.games import listing
 from zxemu.machine.machine import board_of
 from zxemu.player.session.remembered import games_file
@@ -67,3 +68,14 @@ def test_options_outrank_a_remembered_choice_and_a_bad_one_gives_way(start, tmp_
     games_file().write_text(json.dumps(stored))
     with pytest.warns(zxemu.errors.ZxWarning, match="teapot"):
         assert opened() == "48k"
+
+
+def test_usr0_mode_that_a_trial_chose_is_kept_at_a_restart(start, tmp_path):
+    text = "#autostart 10\n10 FOR a=23296 TO 23330: POKE a,199: NEXT a: PRINT 6*7: PAUSE 0"
+    command("build", listing(tmp_path, text), "-o", tmp_path / "game.tap")
+    window = start()
+    window.drop(tmp_path / "game.tap")
+    restart(window, "Model", "128K")
+    window.run_until("42")
+    restart(window, "Add-on: mouse")
+    assert '"usr0": true' in games_file().read_text()

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from zxemu.board.assembly import addons_for
+from zxemu.machine.machine import board_of
 from zxemu.models import MODELS, Model
 from zxemu.player.menus.menu import Menu, Row, Show
 from zxemu.player.session.hardware import Hardware, has_usr0_mode
@@ -40,7 +41,7 @@ class HardwareMenu(Menu):
         self._session = session
         self._show = show
         self._is_bare = is_bare
-        usr0 = not is_bare and bool(session.game.source.options.get("usr0"))
+        usr0 = not is_bare and board_of(session.machine).outside.was_loaded_in_usr0_mode
         self._hardware = Hardware.of(session.machine, usr0=usr0)
         self._models = [m for m in MODELS.values() if is_bare or m.family is session.model.family]
         self._has_remembered = bool(session.game.source.remembered_hardware)
