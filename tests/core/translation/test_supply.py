@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-import time
 
 import pytest
 
@@ -63,29 +62,19 @@ def test_a_baseline_translation_is_loaded_if_this_cpu_has_none(monkeypatch, tmp_
         assert known.library == code
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="it looks in /proc")
 @pytest.mark.parametrize("ending", ["pass", "os.kill(os.getpid(), 9)"])
 def test_no_translator_outlives_its_parent(ending, tmp_path, monkeypatch):
+    """The translator is lent the pipe that is read here, so the read ends only when it has."""
     monkeypatch.setenv("ZXEMU_CACHE", str(tmp_path))  # so that it has much to do
     script = f"""
-import os
+import os, subprocess, sys
 from zxemu.core.translation import supply
+start = subprocess.Popen
+subprocess.Popen = lambda command, **options: start(command, **options | dict(stdout=sys.stdout))
 supply._translate_in_background(supply._Rom(), bytes(range(256)) * 64)
-print(supply._background.pid, flush=True)
+print(supply._background.poll(), flush=True)
 {ending}
 """
-    pid = int(subprocess.run([sys.executable, "-c", script], capture_output=True).stdout)
-
-    def is_alive():
-        try:
-            with open(f"/proc/{pid}/stat") as status:  # noqa: PTH123
-                return status.read().rpartition(") ")[2][0] != "Z"
-        except OSError:
-            return False
-
-    for _ in range(600):
-        if not is_alive():
-            break
-        time.sleep(0.1)
-    assert not is_alive()
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True)
+    assert (result.stdout.strip(), result.stderr) == (b"None", b"")
     assert not list(tmp_path.glob("*.bin"))
