@@ -40,6 +40,17 @@ def test_text_is_utf_8_in_an_ascii_locale():
     assert "££" in result.stdout.decode()
 
 
+def test_a_name_with_brackets_is_no_pattern():
+    Path("game [a].bas").write_text("10 REM wanted\n")
+    Path("game a.bas").write_text("10 REM other\n")
+    assert b"wanted" in run("list", "game [a].bas").stdout
+
+
+@pytest.mark.skipif(os.name != "nt", reason="elsewhere it is the shell's work")
+def test_a_tilde_is_the_home_folder(folder):
+    assert b"6*7" in run("list", r"~\answer.bas", USERPROFILE=str(folder)).stdout
+
+
 def test_a_table_survives_an_ascii_locale():
     result = run("bench", "answer.bas", "--frames", "1", "--repeat", "1", **ASCII_LOCALE)
     assert (result.returncode, b"MHz" in result.stdout) == (0, True)
@@ -54,7 +65,7 @@ def test_a_closed_pipe_is_quiet_and_costs_no_file():
     assert (result.stderr, Path("a.szx").exists()) == (b"", True)
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="there is no /dev/full")
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has /dev/full")
 @pytest.mark.parametrize(
     "arguments", [["--help"], ["list", "answer.bas"], ["--headless", "--text"]]
 )

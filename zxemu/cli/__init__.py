@@ -2,6 +2,7 @@
 
 import importlib
 import io
+import os
 import sys
 import warnings
 from typing import Any
@@ -45,10 +46,14 @@ class _Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if not args or args[0] not in (*_SUMMARIES, "--help", "-h", "--version"):
             args = ["run", *args]
+        if sys.platform == "win32":  # whose shells leave this to the program
+            args = [os.path.expanduser(arg) if arg[:2] in ("~/", "~\\") else arg for arg in args]
         return super().parse_args(ctx, args)
 
     def main(self, *args: Any, **options: Any) -> Any:
         prepare_streams()
+        # On Windows click takes every argument for a pattern, even `--until "?"` or `Game [a].tzx`.
+        options.setdefault("windows_expand_args", sys.argv[1:2] == ["test"])
         try:
             with ending_tidily():
                 return super().main(*args, **options)
