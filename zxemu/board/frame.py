@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from zxemu.board.png import Writable, png_of, write_png
+from zxemu.files import FilePath
+
 PAPER_LEFT_PIXELS = 48
 PICTURE_WIDTH_PIXELS = 352
 
@@ -27,3 +30,17 @@ class Frame:
     tstates: int  # how long it lasted
     synced: bool = True  # false while a ZX80 or ZX81 shows no steady picture
     palette: NDArray[np.uint8] = field(default_factory=lambda: PALETTE)  # RGB rows
+
+    @property
+    def pixels(self) -> NDArray[np.uint8]:
+        """The picture in RGB."""
+        return self.palette.take(self.image, axis=0)
+
+    def png(self) -> bytes:
+        return png_of(self.pixels)
+
+    def save(self, file: FilePath | Writable) -> None:
+        """Write `pixels` as a PNG."""
+        write_png(file, self.pixels)
+
+    _repr_png_ = png  # how Jupyter shows it

@@ -1,5 +1,6 @@
 """`zx.printer`: what the ZX Printer, the TS2040 or 128 BASIC's line printer has put on paper."""
 
+import os
 import re
 from pathlib import Path
 
@@ -10,11 +11,11 @@ from zxemu.arguments import file_name
 from zxemu.board.board import Board
 from zxemu.board.devices.printers import Paper, ZxPrinter
 from zxemu.board.glyphs import glyphs_of, read_line
+from zxemu.board.png import Writable, write_png
 from zxemu.core.chips.zx_printer import PAPER_ROW_BYTES
 from zxemu.files import FilePath, write_file
 from zxemu.firmware.screen_text import font_of
 from zxemu.formats.text import spectrum_text
-from zxemu.machine.screen import write_png
 
 _LINE_BYTES = 8 * PAPER_ROW_BYTES
 _ESCAPE = 0x1B
@@ -63,9 +64,9 @@ class Printer:
         lines = [read_line(line, font).rstrip() for line in glyphs.tolist()]
         return "\n".join(lines + self._typed_lines())
 
-    def save(self, file: FilePath) -> None:
+    def save(self, file: FilePath | Writable) -> None:
         """Write the paper as text if the name ends with .txt, or else as a PNG."""
-        if Path(file_name(file)).suffix.lower() == ".txt":
+        if isinstance(file, str | os.PathLike) and Path(file_name(file)).suffix.lower() == ".txt":
             write_file(file, (self.text() + "\n").encode())
         else:
             dots = self.image

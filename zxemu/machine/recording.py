@@ -6,23 +6,37 @@ import io
 import wave
 import zlib
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from zxemu.arguments import file_name
+from zxemu.board.observers import CoreCall, EachFrame
 from zxemu.errors import UsageError, ZxError
 from zxemu.files import FilePath, check_writable, write_file
 
 if TYPE_CHECKING:
+    from zxemu.board.board import Board
     from zxemu.board.frame import Frame
-    from zxemu.machine.machine import Machine
 
 # A GIF counts delays in centiseconds, and viewers slow a delay of 1 down to 10.
 _SHORTEST_DELAY_CS = 2
 _LONGEST_DELAY_CS = 0xFFFF
+
+
+class Rates(Protocol):
+    """What a recorder asks of a machine."""
+
+    @property
+    def clock_hz(self) -> int: ...
+
+    @property
+    def sample_rate(self) -> int: ...
 
 
 class Recorder(ABC):
@@ -30,6 +44,7 @@ class Recorder(ABC):
 
     def __init__(self, file: FilePath) -> None:
         self.file = Path(file)
+        self._path = self.file.absolute()  # the current folder may change meanwhile
 
     @abstractmethod
     def add(self, frame: Frame) -> None: ...
@@ -38,11 +53,11 @@ class Recorder(ABC):
     def _encode(self) -> bytes: ...
 
     def close(self) -> None:
-        write_file(self.file, self._encode())
+        write_file(self._path, self._encode())
 
 
 class _WavRecorder(Recorder):
-    def __init__(self, file: FilePath, machine: Machine) -> None:
+    def __init__(self, file: FilePath, machine: Rates) -> None:
         super().__init__(file)
         self._sample_rate = machine.sample_rate
         self._channels = 1
@@ -77,7 +92,7 @@ class _Still:
 class _GifRecorder(Recorder):
     """Encodes at the end, since one Timex 512-pixel frame doubles the size of them all."""
 
-    def __init__(self, file: FilePath, machine: Machine) -> None:
+    def __init__(self, file: FilePath, machine: Rates) -> None:
         super().__init__(file)
         self._clock_hz = machine.clock_hz
         self._tstates = 0
@@ -131,7 +146,7 @@ class _GifRecorder(Recorder):
         return b"".join([*parts, b";"])
 
 
-def open_recorder(file: FilePath, machine: Machine) -> Recorder:
+def open_recorder(file: FilePath, machine: Rates) -> Recorder:
     """A recorder of the kind that the file's extension names."""
     path = Path(file)
     if path.suffix.lower() not in (".gif", ".wav"):
@@ -141,3 +156,67 @@ def open_recorder(file: FilePath, machine: Machine) -> Recorder:
     check_writable(file)
     kind = _GifRecorder if path.suffix.lower() == ".gif" else _WavRecorder
     return kind(path, machine)
+
+
+@contextmanager
+def record(board: Board, machine: Rates, *files: FilePath) -> Iterator[None]:
+    """Record whatever runs inside the block. The files are written even if it raises."""
+    if not files:
+        raise UsageError("record needs the name of a .gif or a .wav file, or both.")
+    take = _Take(board, [open_recorder(file_name(file), machine) for file in files])
+    board.outside.observers.append(take)
+    try:
+        yield
+    except BaseException:
+        with suppress(ZxError):  # which must not hide what went wrong in the block
+            take.finish()
+        raise
+    take.finish()
+
+
+class _Take(EachFrame):
+    """Hands on each frame, cut to the part of it that ran while this was watching."""
+
+    def __init__(self, board: Board, recorders: list[Recorder]) -> None:
+        super().__init__(self._add_frame)
+        self._board, self._recorders = board, recorders
+        self._is_first_frame = True
+        self._call_start_tstates = 0
+        self._pending_tstates = 0  # run since a frame was last handed on
+
+    # Time is summed call by call, since loading a snapshot sets the machine's clock.
+
+    def before_core(self, call: CoreCall) -> None:
+        super().before_core(call)
+        self._call_start_tstates = self._board.tstates
+
+    def after_core(self) -> None:
+        self._pending_tstates += self._board.tstates - self._call_start_tstates
+
+    def finish(self) -> None:
+        self._board.outside.observers.remove(self)
+        with ExitStack() as closing:  # one file's trouble does not lose the others
+            for recorder in self._recorders:
+                closing.callback(recorder.close)
+            if self._pending_tstates:
+                self._add_unfinished_frame()
+
+    def _add_frame(self) -> None:
+        frame = self._board.last_frame()
+        missed_tstates = frame.tstates - self._pending_tstates if self._is_first_frame else 0
+        self._hand_on(frame, max(missed_tstates, 0), frame.tstates)
+
+    def _add_unfinished_frame(self) -> None:
+        """Only a whole frame can be seen and heard, so a copy of the machine finishes it."""
+        twin = self._board.fork()
+        twin.run_frame()
+        frame = twin.last_frame()
+        end_tstates = min(self._board.frame_tstates, frame.tstates)
+        self._hand_on(frame, max(end_tstates - self._pending_tstates, 0), end_tstates)
+
+    def _hand_on(self, frame: Frame, start_tstates: int, end_tstates: int) -> None:
+        first, last = (len(frame.audio) * t // frame.tstates for t in (start_tstates, end_tstates))
+        part = replace(frame, audio=frame.audio[first:last], tstates=end_tstates - start_tstates)
+        for recorder in self._recorders:
+            recorder.add(part)
+        self._is_first_frame, self._pending_tstates = False, 0

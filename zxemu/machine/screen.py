@@ -1,19 +1,17 @@
 """`zx.screen`: the picture as text, cells and pixels."""
 
-import io
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from zxemu.arguments import file_name, whole_number
+from zxemu.arguments import whole_number
 from zxemu.board.board import Board
 from zxemu.board.glyphs import read_line
-from zxemu.core.records import Array
-from zxemu.errors import UsageError
-from zxemu.files import FilePath, write_file
+from zxemu.board.png import Writable, png_of, write_png
+from zxemu.files import FilePath
 from zxemu.firmware.screen_text import font_of, screen_text, visible_glyphs
+from zxemu.symbols import Symbols
 
 
 @dataclass(frozen=True)
@@ -26,8 +24,8 @@ class Cell:
 
 
 class Screen:
-    def __init__(self, board: Board) -> None:
-        self._board = board
+    def __init__(self, board: Board, symbols: Symbols | None = None) -> None:
+        self._board, self._symbols = board, Symbols() if symbols is None else symbols
 
     def text(self) -> str:
         """What a viewer reads: 24 lines of 32 characters, or of 64 in Timex hi-res."""
@@ -47,19 +45,15 @@ class Screen:
         """The last whole frame in RGB, border included."""
         return self._board.palette.take(self._board.picture(), axis=0)
 
-    def save(self, file: FilePath) -> None:
+    def png(self) -> bytes:
+        """`pixels` as the bytes of a PNG file."""
+        return png_of(self.pixels)
+
+    _repr_png_ = png  # how Jupyter shows it
+
+    def save(self, file: FilePath | Writable) -> None:
         """Write `pixels` as a PNG."""
-        write_png(file_name(file), self.pixels)
+        write_png(file, self.pixels)
 
     def __str__(self) -> str:
         return self.text()
-
-
-def write_png(file: FilePath, pixels: Array) -> None:
-    from PIL import Image
-
-    if Path(file).suffix.lower() not in (".png", ""):
-        raise UsageError(f"{file}: a picture is written as PNG. End its name with .png.")
-    stream = io.BytesIO()
-    Image.fromarray(pixels).save(stream, "PNG")
-    write_file(file, stream.getvalue())

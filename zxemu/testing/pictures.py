@@ -30,7 +30,7 @@ def check_picture(
     zx: "Machine", file: Path, border: bool, update: bool, folder: Path, name: str
 ) -> None:
     """The pictures of a failure go in `folder`, with names that start with `name`."""
-    from zxemu.machine.screen import write_png
+    from zxemu.board.png import write_png
 
     __tracebackhide__ = True
     scale, top, left = _paper_position(zx)
