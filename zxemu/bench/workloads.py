@@ -79,7 +79,8 @@ def contended_code() -> Machine:
 
 
 def _paging_with_ay() -> Machine:
-    return _machine_code(_running("128k", _AY_SETUP), 0x8000, _PAGING_CODE)
+    """The code lies clear of the 256 bytes that it changes in its own bank."""
+    return _machine_code(_running("128k", _AY_SETUP), 0x8100, _PAGING_CODE)
 
 
 def _multicolour() -> Machine:
@@ -153,7 +154,7 @@ WORKLOADS = (
         "128K: paging and AY, with picture and sound",
         _paging_with_ay,
         2000,
-        "dba46c7d8994da70",
+        "6078d0a5d63a5074",
         True,
     ),
     Workload("tape", "48K: a screen loaded by pulses", _tape_by_pulses, 2400, "03c61fd468cc3c94"),
