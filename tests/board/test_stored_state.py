@@ -32,7 +32,7 @@ def fields_of(record, path=""):
 
 
 def fully_fitted(model, tape):  # noqa: F811
-    zx = busy(model, tape, addons=addons_for(MODELS[model]), printer=True)
+    zx = busy(model, tape, addons=addons_for(MODELS[model]), printer=True, translate=True)
     zx.run(tstates=30_000)
     return board_of(zx)
 

@@ -15,6 +15,7 @@ from zxemu.board.observers import CoreCall, Observer
 from zxemu.board.options import Options
 from zxemu.board.registers import Registers
 from zxemu.board.saves import Saves
+from zxemu.board.synthesis import synthesiser
 from zxemu.board.user_ports import UserPorts
 from zxemu.board.wires import Lead, lay
 from zxemu.board.workspace import workspace
@@ -294,6 +295,12 @@ class Board(ABC):
     @abstractmethod
     def sound(self) -> Array:
         """The last whole frame's samples."""
+
+    def _mixed_sound(self) -> Array:
+        sound = synthesiser(self.options.sample_rate, self.options.stereo)
+        self.library.call("make_sound", self.z.pointer, sound.pointer)
+        samples = sound.samples[: sound.sample_count * sound.channel_count].copy()
+        return samples.reshape(-1, 2) if self.options.stereo else samples
 
     def last_frame(self) -> Frame:
         tstates = self.last_frame_tstates

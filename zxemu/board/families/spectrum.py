@@ -10,7 +10,6 @@ from zxemu.board.board import Board
 from zxemu.board.frame import PICTURE_WIDTH_PIXELS
 from zxemu.board.glyphs import Cells, Font, glyphs_of
 from zxemu.board.options import Options
-from zxemu.board.synthesis import synthesiser
 from zxemu.board.workspace import workspace
 from zxemu.core.records import Array
 from zxemu.core.sound.state import HEARD_FRAMES
@@ -188,10 +187,7 @@ class SpectrumBoard(Board):
         return image.repeat(2, axis=0) if is_wide else image.copy()
 
     def sound(self) -> Array:
-        sound = synthesiser(self.options.sample_rate, self.options.stereo)
-        self.library.call("make_sound", self.z.pointer, sound.pointer)
-        samples = sound.samples[: sound.sample_count * sound.channel_count].copy()
-        return samples.reshape(-1, 2) if self.options.stereo else samples
+        return self._mixed_sound()
 
     def cells(self, font: Font) -> Cells:
         mode, pages = self.z.video_mode, self._pages

@@ -10,10 +10,7 @@ from zxemu.board.board import Board
 from zxemu.board.frame import PAPER_LEFT_PIXELS, PICTURE_WIDTH_PIXELS
 from zxemu.board.glyphs import Cells, Font, count_readable, glyphs_of
 from zxemu.board.options import Options
-from zxemu.board.synthesis import synthesiser
-from zxemu.board.workspace import workspace
 from zxemu.core.records import Array
-from zxemu.core.sound.state import Sound
 from zxemu.core.systems.zx8x import state
 from zxemu.core.systems.zx8x.state import LINE_TSTATES, SLOT_BYTES, Zx8x
 from zxemu.core.z80.state import NEVER
@@ -128,18 +125,12 @@ class Zx8xBoard(Board):
         rate, logs = self.options.sample_rate, self.z.sound
         has_sound = logs.frames[logs.number - 1].has_ay
         if has_sound and self.last_frame_tstates <= _LONGEST_HEARD_FRAME_TSTATES:
-            if self.options.stereo:
-                return np.column_stack([self._mix(workspace(_side, rate, n)) for n in range(2)])
-            return self._mix(synthesiser(rate, False))
+            return self._mixed_sound()
         end = self.z.television.frame_started_at
         first, last = (
             time * rate // self.model.clock_hz for time in (end - self.last_frame_tstates, end)
         )
         return np.zeros((last - first, 2) if self.options.stereo else last - first, np.int16)
-
-    def _mix(self, sound: Sound) -> Array:
-        self.library.call("make_sound", self.z.pointer, sound.pointer)
-        return sound.samples[: sound.sample_count].copy()
 
     def cells(self, font: Font) -> Cells:
         tv = self.z.television
@@ -160,10 +151,3 @@ class Zx8xBoard(Board):
     def restore(self, snapshot: Snapshot) -> None:
         self._fit_ram(len(snapshot.banks[0]) // 1024)
         super().restore(snapshot)
-
-
-def _side(sample_rate: int, side: int) -> Sound:
-    """The left or right of stereo. The mixer lacks room for both sides of a long frame."""
-    sound = synthesiser(sample_rate, True).copy()
-    sound.channel_count, sound.ay_gains[:3] = 1, sound.ay_gains[3 * side :][:3]
-    return sound
