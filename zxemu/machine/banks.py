@@ -10,8 +10,12 @@ from zxemu.board.memory import Bytes
 from zxemu.core.records import Array
 from zxemu.core.systems.spectrum.state import LOCKED
 from zxemu.errors import UsageError
+from zxemu.symbols import BankedAddress
 
 _SHADOW_SCREEN, _ALL_RAM = 0x08, 0x01  # in ports 7FFD and 1FFD
+_BANK_BITS, _PAGED_ADDRESS = 0x07, 0xC000
+# The 128K ROMs switch at each interrupt, by a routine in RAM that sends BANKM to port 7FFD.
+_SWAP, _SWAP_CODE, _BANKM = 0x5B00, bytes.fromhex("F5 C5 01 FD 7F"), 0x5B5C
 
 
 class NoSuchBank(UsageError, KeyError, IndexError):
@@ -75,6 +79,25 @@ class Paging:
 
     def __repr__(self) -> str:
         return f"<paging rom={self.rom} ram={self.ram} screen={self.screen} locked={self.locked}>"
+
+
+def page_in(board: Board, place: BankedAddress, despite_lock: bool = False) -> None:
+    """Bring the bank to C000 in no time, as a program that keeps the ROM informed would."""
+    assert place.bank is not None
+    Banks(board)[place.bank]
+    problem = f"Bank {place.bank} cannot be paged in at 0x{place.address:04X}"
+    if not isinstance(board, SpectrumBoard) or 7 not in board.model.banks:
+        raise UsageError(f"{problem} on a {board.model.title}.")
+    if place.address < _PAGED_ADDRESS:
+        raise UsageError(f"{problem}: banks are paged in at 0xC000.")
+    z = board.z
+    if not despite_lock and (z.port_7ffd & LOCKED or z.port_1ffd & _ALL_RAM):
+        cause = "the paging is locked" if z.port_7ffd & LOCKED else "an all-RAM layout is in use"
+        raise UsageError(f"{problem}: {cause}.")
+    z.port_7ffd = z.port_7ffd & ~_BANK_BITS | place.bank
+    board.map_memory()
+    if board.read_bytes(_SWAP, len(_SWAP_CODE)) == _SWAP_CODE:
+        board.memory[_BANKM] = board.memory[_BANKM] & ~_BANK_BITS | place.bank
 
 
 class SoundChip:

@@ -4,7 +4,14 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, Self
 
-from zxemu.arguments import file_name, names, seconds_as_tstates, some_text, whole_number
+from zxemu.arguments import (
+    file_name,
+    names,
+    seconds_as_tstates,
+    some_bytes,
+    some_text,
+    whole_number,
+)
 from zxemu.board.assembly import plugged_addons
 from zxemu.board.board import Board
 from zxemu.board.devices.joysticks import Joysticks
@@ -23,7 +30,7 @@ from zxemu.firmware.typist import Typist, key_reader, run_frames_of
 from zxemu.formats.reading import read
 from zxemu.launch import loading, snapshots
 from zxemu.launch.autoload import Manner
-from zxemu.machine import calling, waiting
+from zxemu.machine import c_functions, calling, waiting
 from zxemu.machine.banks import Banks, Paging, SoundChip
 from zxemu.machine.joystick import Joystick
 from zxemu.machine.mouse import Mouse
@@ -255,15 +262,37 @@ class Machine:
             self._board.run_frame()
             yield self._board.last_frame()
 
-    def call(self, address: Address, timeout: float = 60, **registers: int | str) -> int:
+    def call(
+        self, address: Address, timeout: float = 60, *, stack: bytes = b"", **registers: int | str
+    ) -> int:
         """Call a routine with these registers, run to its return, and return the T-states spent.
 
+        `stack` lies just above the return address. A symbol's bank is paged in for the call.
         An interrupt that comes during the routine is taken and counted: `iff1=0` keeps them out.
         Raises `Crash` if it resets the machine or meets an error, and `Timeout`.
         """
         values = {name: self.symbols.value(value) for name, value in registers.items()}
-        return calling.call(
-            self._board, self.symbols, self.symbols.address(address), timeout, values
+        entry, pushed = self.symbols.banked(address), some_bytes(stack, "stack")
+        return calling.call(self._board, self.symbols, entry, timeout, values, pushed)
+
+    def call_c(
+        self,
+        function: Address,
+        *arguments: c_functions.Argument,
+        takes: str | None = None,
+        returns: str = "int",
+        convention: str = "sdcccall1",
+        timeout: float = 60,
+        **registers: int | str,
+    ) -> c_functions.Result:
+        """Call a C function, and return its result. `takes` is as "char, long"; by default, ints.
+
+        `bytes` are passed by a pointer to a copy, and a `bytearray` is also copied back.
+        """
+        values = {name: self.symbols.value(value) for name, value in registers.items()}
+        prototype = c_functions.Prototype(takes, returns, convention)
+        return c_functions.call_c(
+            self._board, self.symbols, function, arguments, prototype, timeout, values
         )
 
     def reset(self) -> None:
