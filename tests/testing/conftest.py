@@ -25,6 +25,7 @@ def keep_the_process_intact(monkeypatch, tmp_path_factory):
     monkeypatch.setattr("_pytest.pytester.SysModulesSnapshot.restore", forget_only_the_suite)
     monkeypatch.setenv("ZXEMU_CACHE", CODE_CACHE)
     monkeypatch.setenv("ZXEMU_MEDIA", str(MEDIA))
+    monkeypatch.setenv("PYTHONIOENCODING", "utf-8")  # as pytester reads a subprocess
 
 
 @pytest.fixture

@@ -159,7 +159,7 @@ class _Runner:
 
     def _run(self, scenario: Scenario, model: str | None) -> Result:
         file, title, start = str(scenario.file), scenario.title(model), time.monotonic()
-        name = file_name(f"{file}-{model}" if model else file)
+        name = file_name(scenario.file.as_posix() + (f"-{model}" if model else ""))
         outcome, details, exit_code = "passed", "", 0
         try:
             zx = start_machine(scenario, model, self.addons)
