@@ -88,7 +88,9 @@ def run_jobs(label: str, jobs: Sequence[tuple[Job, float]]) -> None:
 
 
 def _cores() -> int:
-    usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+    usable = os.cpu_count()
+    if sys.platform == "linux":
+        usable = len(os.sched_getaffinity(0))
     return min(usable or 1, _MOST_AT_ONCE)
 
 
