@@ -59,7 +59,7 @@ class _LineTable:
             if (line, span.address, span.bank) not in ends:  # or else it only goes on
                 self.starts.setdefault(line, []).append(BankedAddress(span.address, span.bank))
             ends |= {(line, span.address + size, span.bank) for size in (0, span.size_bytes)}
-            if not span.in_macro:
+            if not span.is_shared:
                 self._spans[span.bank].append((line, span))
 
     def line_at(self, address: int, bank: int | None) -> SourceLine | None:
@@ -114,12 +114,15 @@ class Symbols(UserDict[str, int]):
     def __init__(self, names: Any = None, /, **more: int) -> None:
         self._details: dict[str, Symbol] = {}
         self._spans: dict[Path, list[tuple[SourceLine, Span]]] = {}  # by debug file
+        self._aliases: dict[str, str] = {}
         self._bank_at: Callable[[int], int | None] | None = None
         super().__init__(names, **more)
         if isinstance(names, Symbols):
-            self._details, self._spans = dict(names._details), dict(names._spans)  # noqa: SLF001
+            vars(self).update({key: dict(each) for key, each in names.__getstate__().items()})
 
     def __missing__(self, name: str) -> int:
+        if self._aliases.get(name) in self.data:
+            return self.data[self._aliases[name]]
         if starts := self._line_starts(name):
             return starts[0].address
         hint = _suggestion(str(name), self) if self else " None is loaded: see symbols.load."
@@ -139,7 +142,7 @@ class Symbols(UserDict[str, int]):
         return self
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"data": self.data, "_details": self._details, "_spans": self._spans}
+        return {key: vars(self)[key] for key in ("data", "_details", "_spans", "_aliases")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(vars(Symbols()) | state)
@@ -150,7 +153,7 @@ class Symbols(UserDict[str, int]):
     __copy__ = copy
 
     def clear(self) -> None:
-        self.data, self._details, self._spans = {}, {}, {}
+        self.data, self._details, self._spans, self._aliases = {}, {}, {}, {}
         self._forget_indexes()
 
     def follow_paging(self, bank_at: Callable[[int], int | None]) -> Self:
@@ -168,6 +171,7 @@ class Symbols(UserDict[str, int]):
             if known and symbol.kind is Kind.UNSTATED:  # a .sym after the .sld of the same build
                 symbol = known if symbol.bank is None else known._replace(bank=symbol.bank)
             self.data[name], self._details[name] = symbol.value, symbol
+        self._aliases |= found.aliases
         sources = {name: find_source(name, path) for name in {span.file for span in found.spans}}
         self._spans[path] = [(SourceLine(sources[s.file], s.line), s) for s in found.spans]
         self._forget_indexes()
@@ -229,6 +233,7 @@ class Symbols(UserDict[str, int]):
 
     def _symbol(self, name: str) -> Symbol:
         """What a file said of a name no longer holds once the name has another value."""
+        name = name if name in self.data else self._aliases[name]
         plain = Symbol(self.data[name])
         stated = self._details.get(name, plain)
         return stated if stated.value == plain.value else plain

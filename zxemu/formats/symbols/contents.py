@@ -27,13 +27,14 @@ class Span(NamedTuple):
     address: int
     bank: int | None
     size_bytes: int
-    in_macro: bool = False  # the line that used the macro has a span for the same code
+    is_shared: bool = False  # the code is first another line's, as a macro's is its user's
 
 
 @dataclass
 class DebugInfo:
     symbols: dict[str, Symbol] = field(default_factory=dict)
     spans: list[Span] = field(default_factory=list)
+    aliases: dict[str, str] = field(default_factory=dict)  # other spellings of the names
 
 
 class BadLine(Exception):

@@ -1,12 +1,18 @@
 """Lines of `name EQU value`: pasmo's symbol file, and sjasmplus's --sym and --exp."""
 
 import re
+from pathlib import Path
 
 from zxemu.formats.symbols.contents import BadLine, DebugInfo, Kind, Lines, Symbol
+from zxemu.formats.symbols.sources import find_source, source_text
 
 _DEFINITION = re.compile(r"(?:DEFC\s+)?(?P<name>[^\s:=]+)\s*(?::?\s*=|[:\s]\s*\.?EQU\s)(.+)", re.I)
 _NUMBER = re.compile(r"(?:0x|[$#&])([0-9a-f]+)|([0-9][0-9a-f]*)h|([0-9]{1,20})", re.I)
 _PASMO_LOCAL = re.compile(r"[0-9][0-9A-F]{7}")
+_SOURCE_SUFFIXES = (".asm", ".z80", ".a80", ".s")
+_INCLUDE = re.compile(r"""\s*\.?include\s+["'<]?([^"'>;\s]+)""", re.I)
+_CONSTANT = re.compile(r"\s*([\w.?@]+)[:\s]\s*\.?(?:EQU|DEFL)\s+(.*)", re.I)
+_HERE = re.compile(r"\$\s*(?:;|$)")  # `name EQU $` is a label
 
 
 def parse_number(text: str) -> int | None:
@@ -15,17 +21,36 @@ def parse_number(text: str) -> int | None:
     return int(match[match.lastindex or 0], 10 if match[3] else 16) if match else None
 
 
+def definition(number: int, line: str) -> tuple[str, int]:
+    line = line.partition(";")[0].strip()
+    match = _DEFINITION.fullmatch(line)
+    if not match or (value := parse_number(match[2])) is None:
+        example = "A symbol file has lines such as: start EQU 8000H"
+        raise BadLine(number, line, f"defines no symbol. {example}")
+    return match["name"], value
+
+
 def read(lines: Lines) -> DebugInfo:
-    found = DebugInfo()
-    for number, line in lines:
-        if line := line.partition(";")[0].strip():
-            match = _DEFINITION.fullmatch(line)
-            if not match or (value := parse_number(match[2])) is None:
-                raise BadLine(
-                    number,
-                    line,
-                    "defines no symbol. A symbol file has lines such as: start EQU 8000H",
-                )
-            kind = Kind.GENERATED if _PASMO_LOCAL.fullmatch(match["name"]) else Kind.UNSTATED
-            found.symbols[match["name"]] = Symbol(value, kind)
-    return found
+    values = dict(definition(number, line) for number, line in lines if line[0] != ";")
+    return DebugInfo(
+        {
+            name: Symbol(value, Kind.GENERATED if _PASMO_LOCAL.fullmatch(name) else Kind.UNSTATED)
+            for name, value in values.items()
+        }
+    )
+
+
+def constants_beside(symbol_file: Path) -> set[str]:
+    """The file lists constants and labels alike, but a source of the same name tells them apart."""
+    waiting = [symbol_file.with_suffix(suffix) for suffix in _SOURCE_SUFFIXES]
+    seen, constants = {symbol_file}, set()
+    while waiting:
+        if (source := waiting.pop()) in seen:
+            continue
+        seen.add(source)
+        for line in source_text(source):
+            if match := _INCLUDE.match(line):
+                waiting += [find_source(match[1], each) for each in (symbol_file, source)]
+            elif (match := _CONSTANT.match(line)) and not _HERE.match(match[2]):
+                constants.add(match[1])
+    return constants

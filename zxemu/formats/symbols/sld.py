@@ -6,7 +6,7 @@ A record is `file|line|macro's file|macro's line|page|value|type|data`.
 import re
 
 from zxemu.formats.symbols.contents import BadLine, DebugInfo, Kind, Lines, Span, Symbol
-from zxemu.formats.symbols.spans import clipped
+from zxemu.formats.symbols.spans import LONGEST_INSTRUCTION_BYTES, clipped
 
 _HEADER = "|SLD.data.version|"
 _POSITION = r"([0-9]{1,9})(?::[0-9]+){0,2}"  # a line, and perhaps its columns
@@ -15,7 +15,6 @@ _RECORD = re.compile(
 )
 _DEVICE = re.compile(r"pages\.size:([0-9]{1,9}),pages\.count:([0-9]{1,9})\b")
 _BANK_BYTES = 0x4000
-_LONGEST_INSTRUCTION_BYTES = 4
 _NOT_SYMBOLS = {"+module", "+endmod"}
 _CONSTANTS = {"+equ", "+struct_def"}
 
@@ -42,11 +41,11 @@ def read(lines: Lines) -> DebugInfo:
         elif letter == "T":
             if not 0 <= value <= 0xFFFF:
                 raise BadLine(number, line, "puts an instruction outside the 64K of memory.")
-            span = Span(file, int(at), value, bank, _LONGEST_INSTRUCTION_BYTES)
+            span = Span(file, int(at), value, bank, LONGEST_INSTRUCTION_BYTES)
             spans.append(span)
             if int(macro_at):
                 file = macro_file or file
-                spans.append(span._replace(file=file, line=int(macro_at), in_macro=True))
+                spans.append(span._replace(file=file, line=int(macro_at), is_shared=True))
         elif letter == "L":
             fields = data.split(",")
             if len(fields) < 3:

@@ -1,7 +1,9 @@
 """The source files that a debug file names."""
 
+import glob
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -9,6 +11,8 @@ from pathlib import Path
 from zxemu.errors import FormatError
 from zxemu.files import read_file
 from zxemu.formats.text import decoded, printable
+
+_DEEPEST_FOLDER = 3
 
 
 @dataclass(frozen=True, order=True)
@@ -57,4 +61,16 @@ def find_source(name: str, debug_file: Path) -> Path:
     if named.is_absolute() or ":" in name:  # built elsewhere, and then moved here
         tails = (Path(*named.parts[start:]) for start in range(1, len(named.parts)))
         tries += [base / tail for tail in tails for base in (folder, folder.parent)]
-    return Path(os.path.realpath(next(filter(os.path.isfile, tries), tries[0])))
+    found = next(filter(os.path.isfile, tries), None) or _only_file_called(named.name, folder)
+    return Path(os.path.realpath(found or tries[0]))
+
+
+def _only_file_called(name: str, folder: Path) -> Path | None:
+    """SDCC leaves a source's folder out, and so does sjasmplus without --fullpath."""
+    for top in (folder, folder.parent / "src", Path.cwd() / "src"):
+        with suppress(OSError, ValueError):
+            patterns = ("*/" * depth + glob.escape(name) for depth in range(_DEEPEST_FOLDER + 1))
+            found = [file for pattern in patterns for file in top.glob(pattern) if file.is_file()]
+            if found:
+                return found[0] if len(found) == 1 else None
+    return None

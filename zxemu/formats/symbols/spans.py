@@ -6,6 +6,8 @@ from collections.abc import Iterable
 
 from zxemu.formats.symbols.contents import Span
 
+LONGEST_INSTRUCTION_BYTES = 4
+
 
 def clipped(spans: list[Span], boundaries: Iterable[tuple[int, int | None]]) -> list[Span]:
     """Each span, cut short at the next span or boundary (an address and a bank) in its bank."""

@@ -1,0 +1,84 @@
+"""z88dk's map, from `zcc -m`. With `-debug` it also has a symbol for each line of source.
+
+A line is `name = $value ; type, scope, def, module, section, file:line`.
+"""
+
+import re
+from typing import NamedTuple
+
+from zxemu.formats.symbols import equates
+from zxemu.formats.symbols.contents import BadLine, DebugInfo, Kind, Lines, Span, Symbol
+from zxemu.formats.symbols.linking import Linked, located, named, owners, with_home_bank
+from zxemu.formats.symbols.spans import LONGEST_INSTRUCTION_BYTES, clipped
+
+_NOTES = re.compile(r"\s*(addr|const|comput\w*), (\w+), \w*, ([^,]*), ([^,]*),\s*(.*)")
+_POSITION = re.compile(r"(.+?)(::.*)?:([0-9]{1,9})")  # game.c::function::level::block:line
+_COMPILERS_LABEL = re.compile(r"i_[0-9]+(?:_.*)?|l_\w+_[0-9]{5}")
+_DATA_SECTION = re.compile(r"(?:ro)?data|bss", re.I)
+_C_LINE, _ASSEMBLER_LINE, _TYPE_RECORD = "__C_LINE_", "__ASM_LINE_", "__CDBINFO__"
+
+
+class _CLine(NamedTuple):
+    span: Span
+    module: str
+    section: str
+    in_function: bool
+
+
+def recognises(lines: Lines) -> bool:
+    return bool(_NOTES.fullmatch(lines[0][1].partition(";")[2]))
+
+
+def read(lines: Lines) -> DebugInfo:
+    linked, c_lines, spans, ends = [], [], [], []
+    for number, line in lines:
+        if line.startswith((";", _TYPE_RECORD)):
+            continue
+        name, value = equates.definition(number, line)
+        if not (notes := _NOTES.fullmatch(line.partition(";")[2])):
+            linked.append(Linked(name, Symbol(value)))
+            continue
+        kind, scope, module, section, position = notes.groups()
+        address, bank = located(value, section)
+        if name.startswith((_C_LINE, _ASSEMBLER_LINE)):
+            if not (at := _POSITION.fullmatch(position)):
+                raise BadLine(number, line, "does not end with a file and line, as game.c:25.")
+            span = Span(at[1], int(at[3]), address, bank, LONGEST_INSTRUCTION_BYTES)
+            if name.startswith(_ASSEMBLER_LINE):
+                spans.append(span)
+            elif span.line and not _DATA_SECTION.match(section):
+                span = span._replace(size_bytes=0x10000)
+                c_lines.append(_CLine(span, module, section, bool(at[2])))
+            continue
+        if kind == "const":
+            symbol = Symbol(value, Kind.CONSTANT)
+            if name.startswith("__") and name.endswith("_tail"):  # where a section ends
+                ends.append(located(value, name[2:].removesuffix("_tail")))
+        else:
+            symbol = Symbol(address, _kind(name, section), bank)
+        linked.append(Linked(name, symbol, module if scope == "local" else ""))
+
+    found = named(linked)
+    ends += [(s.value, s.bank) for _, s, _ in linked if s.kind in (Kind.ROUTINE, Kind.LABEL)]
+    found.spans = clipped(owners(_of_code(c_lines)) + spans, ends)
+    return with_home_bank(found)
+
+
+def _kind(name: str, section: str) -> Kind:
+    if _COMPILERS_LABEL.fullmatch(name):
+        return Kind.GENERATED
+    if _DATA_SECTION.match(section):
+        return Kind.LABEL
+    return Kind.ROUTINE if name[0] == "_" and section.lower().startswith("code") else Kind.UNSTATED
+
+
+def _of_code(c_lines: list[_CLine]) -> list[Span]:
+    """Declarations are listed too: outside any function, or before the first section."""
+    with_functions = {line.module for line in c_lines if line.in_function}
+    with_sections = {line.module for line in c_lines if line.section}
+    return [
+        line.span
+        for line in c_lines
+        if (line.in_function or line.module not in with_functions)
+        and (line.section or line.module not in with_sections)
+    ]
