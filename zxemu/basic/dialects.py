@@ -7,6 +7,7 @@ from zxemu.basic import grammar, reports
 
 INVERSE = 0x80  # on the ZX80 and ZX81
 FIRST_UDG = 0x90  # on the Spectrum
+UDG_BYTES = 21 * 8
 LAST_LINE_NUMBER = 9999
 
 

@@ -7,7 +7,7 @@ from zxemu.basic.basin import basin_variable
 from zxemu.basic.dialects import LAST_LINE_NUMBER, Dialect
 from zxemu.basic.escapes import Style, TextError
 from zxemu.basic.lines import LINE_NUMBER_LIMIT, Line, split_lines
-from zxemu.basic.rows import SourceLine
+from zxemu.basic.rows import CODE_DIRECTIVES, SourceLine
 from zxemu.basic.scanner import LARGEST_PROGRAM_BYTES
 from zxemu.basic.source import source_lines
 from zxemu.basic.styles import listing_style
@@ -29,6 +29,7 @@ class ParsedListing:
     variables: bytes = b""  # without the end marker
     source_lines: dict[int, int] = field(default_factory=dict)  # BASIC line to line of the file
     title: str | None = None  # for the tape's header
+    code_directives: list[SourceLine] = field(default_factory=list)  # not yet obeyed
 
 
 def parse_listing(data: bytes, name: str, dialect: Dialect) -> ParsedListing:
@@ -41,7 +42,7 @@ def parse_programs(
 ) -> list[ParsedListing]:
     """Every program in a listing: `#program` starts another. Each must fit in `room_bytes`."""
     lines = source_lines(data, name)
-    if not lines:
+    if all(line.directive[0] in CODE_DIRECTIVES for line in lines):
         raise FormatError(f'{name}: holds no BASIC. Write numbered lines, such as 10 PRINT "HI".')
     style = listing_style(lines, name, dialect)
     return [_Parser(name, dialect, room_bytes).parse(part, style) for part in _sections(lines)]
@@ -56,14 +57,23 @@ def _sections(lines: list[SourceLine]) -> list[list[SourceLine]]:
         if line.directive[0] == "program":
             kinds = {above.directive[0] for above in section}
             if kinds & {None, "bytes", "program"}:
-                start = len(section)
-                while section[start - 1].directive[0] in above_heading:
-                    start -= 1
+                start = _start_of_heading(section, above_heading)
                 sections[-1:] = section[:start], section[start:]
             else:
                 above_heading = kinds
         sections[-1].append(line)
     return sections
+
+
+def _start_of_heading(section: list[SourceLine], above_heading: set[str | None]) -> int:
+    start = len(section)
+    for at in reversed(range(len(section))):
+        kind = section[at].directive[0]
+        if kind in above_heading:
+            start = at
+        elif kind not in CODE_DIRECTIVES:
+            break
+    return start
 
 
 class _Parser:
@@ -135,6 +145,8 @@ class _Parser:
         try:
             if kind in _AUTOSTARTS:
                 self._set_autostart(line, argument)
+            elif kind in CODE_DIRECTIVES:
+                self._listing.code_directives.append(line)
             else:
                 self._obey(kind, argument)
         except TextError as error:

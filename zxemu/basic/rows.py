@@ -11,9 +11,10 @@ from zxemu.formats.text import escaped
 NUMBERED = re.compile(r"\s*([0-9]+)")
 DIRECTIVE = re.compile(
     r"\s*+(?:#(?:(autostart|bytes|model|program|unordered|variables)(?:\s+|$)|!(basic-start)="
-    r"|(escapes)\s++(?=(?i:bas2tap|eightyone|zmakebas)\s*$))"
+    r"|(rem|code)\s++(?=\S)|(escapes)\s++(?=(?i:bas2tap|eightyone|zmakebas)\s*$))"
     r"|(Auto)\s++(?=[0-9]+\s*$)|(Var)\s++(?=[^:]+:))(.*)"
 )
+CODE_DIRECTIVES = ("rem", "code")  # which are comments unless they name a file
 
 _GIST_CHARACTERS = 16
 _STRINGS = re.compile(r'"[^"]*"')

@@ -6,12 +6,12 @@ from pathlib import Path
 import click
 
 from zxemu.basic import listing_model
-from zxemu.errors import FormatError, UsageError
+from zxemu.errors import UsageError
 from zxemu.files import check_is_no_input, read_file, write_file
 from zxemu.formats.content import Listing
-from zxemu.formats.tape.contents import programs
 from zxemu.formats.writing import encode
-from zxemu.launch.building import MachineCode, listing_to_tape, remark_address
+from zxemu.launch.building import build
+from zxemu.launch.named_code import FIRST_REM_LINE, machine_code, named_files
 from zxemu.models import find_model
 from zxemu.terminal import harmless
 
@@ -47,10 +47,11 @@ def command(
         raise UsageError(f"{output}: is the listing itself. Give the tape another name.")
     model = model or _SUFFIX_MODELS.get(Path(output).suffix.lower())
     machine = find_model(model or listing_model(source.data, listing))
-    remarks = [_machine_code(argument, default_place=1) for argument in rem]
-    code_files = [_machine_code(argument) for argument in code]
+    remarks = [machine_code(argument, FIRST_REM_LINE) for argument in rem]
+    code_files = [machine_code(argument) for argument in code]
     check_is_no_input(output, [each.name for each in (*code_files, *remarks)])
-    tape = listing_to_tape(
+    check_is_no_input(output, named_files(listing))
+    tape, placed_remarks = build(
         source,
         machine,
         autostart=autostart,
@@ -60,23 +61,5 @@ def command(
         remarks=remarks,
     )
     write_file(output, encode(tape, output))
-    for remark in remarks:
-        address = remark_address(programs(tape)[0].program, remark.place, machine)
+    for remark, address in placed_remarks:
         click.echo(f"{harmless(remark.name)} is in line {remark.place}, at address {address}.")
-
-
-def _machine_code(argument: str, default_place: int | None = None) -> MachineCode:
-    file, at_sign, digits = argument.rpartition("@")
-    try:
-        is_hex = digits.lower().startswith(("0x", "$"))
-        place = int(digits.removeprefix("$"), 16 if is_hex else 10) if at_sign else None
-    except ValueError:
-        place = None
-    if place is None:
-        file, place = argument, default_place
-    if place is None:
-        raise UsageError(f"{argument}: has no address. Write it as in --code game.bin@32768.")
-    data = read_file(file)
-    if not data:
-        raise FormatError(f"{file}: is empty.")
-    return MachineCode(file, data, place)

@@ -1,11 +1,10 @@
 """`zxemu run`."""
 
-import os
 import re
 import signal
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -30,7 +29,7 @@ _TIME = click.FloatRange(min=0)
 @click.command("run")
 @click.argument("file", required=False)
 @machine_options
-@click.option("--watch", is_flag=True, help="Load FILE again whenever it is saved.")
+@click.option("--watch", is_flag=True, help="Load FILE again when it or its code is saved.")
 @click.option("--steady/--no-steady", default=None, help="Hide a ZX80's or ZX81's flicker.")
 @click.option("--headless", is_flag=True, help="No window or sound device, at full speed.")
 @click.option(
@@ -91,8 +90,12 @@ def command(
         _unescaped(_as_text(typed)), until and _as_text(until), timeout, seconds, frames
     )
     import_machine()
+    from zxemu.cli.run_watch import Watch
+    from zxemu.launch.named_code import named_files
+
     outputs = Outputs(text, screenshot, save, printer, record, save_to)
-    outputs.check([host_file(each) for each in input_files(file, options["rom"])])
+    inputs = [*input_files(file, options["rom"]), *(named_files(file) if file else ())]
+    outputs.check([host_file(each) for each in inputs])
     poker = Poker(poke_texts)
     if not headless:
         from zxemu import player
@@ -107,7 +110,7 @@ def command(
         poker.attach(zx, is_loaded=file is not None)
         return zx
 
-    reload = _when_changed(file, start) if watch and file else None
+    reload = Watch(file, start).reload if watch and file else None
     zx = start()
     outputs.prepare(zx)
     if headless:
@@ -160,25 +163,3 @@ def _serving_host_port(zx: "Machine") -> Iterator[None]:
         yield
     except GuestExit as guest_exit:
         raise click.exceptions.Exit(guest_exit.exit_code) from None
-
-
-def _when_changed(file: str, start: Callable[[], "Machine"]) -> Callable[[], "Machine | None"]:
-    """Editors save in several steps, so a change counts once it has lasted for two looks."""
-
-    def version() -> tuple[int, int] | None:
-        with suppress(OSError):
-            status = os.stat(host_file(file))  # noqa: PTH116
-            return status.st_mtime_ns, status.st_size
-        return None
-
-    loaded = last_seen = version()
-
-    def reload() -> "Machine | None":
-        nonlocal loaded, last_seen
-        before, last_seen = last_seen, version()
-        if last_seen is None or last_seen != before or last_seen == loaded:
-            return None
-        loaded = last_seen
-        return start()
-
-    return reload

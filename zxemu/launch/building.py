@@ -1,7 +1,8 @@
 """Turns a listing, and any machine code that goes with it, into a tape."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -11,11 +12,15 @@ from zxemu.basic.dialects import LAST_LINE_NUMBER
 from zxemu.basic.images import zx80_image, zx81_image, zx81_screen
 from zxemu.basic.lines import header_bytes
 from zxemu.basic.listing import parse_programs
+from zxemu.basic.rows import SourceLine
+from zxemu.basic.scanner import LARGEST_PROGRAM_BYTES
 from zxemu.board.options import checked_ram_k
-from zxemu.errors import FormatError, UsageError, ZxWarning
+from zxemu.errors import FormatError, UsageError, ZxError, ZxWarning
+from zxemu.files import FilePath
 from zxemu.formats.content import Listing
 from zxemu.formats.tape.contents import NO_AUTOSTART, Block, Kind, Tape, Zx8xBlock, spectrum_file
 from zxemu.formats.text import zx81_codes
+from zxemu.launch.named_code import MachineCode, named_code
 from zxemu.models import Model
 
 # What the ROM needs above the variables in order to load a program and start it.
@@ -23,13 +28,29 @@ _SPECTRUM_RESERVED_BYTES = 168 + 160  # the UDGs; the edit line, work space and 
 _ZX8X_RESERVED_BYTES = 64
 
 
-class MachineCode(NamedTuple):
-    name: str  # of its file
-    data: bytes
-    place: int  # its address, or the number of its REM line
+class Build(NamedTuple):
+    tape: Tape
+    remarks: list[tuple[MachineCode, int]]  # each with its address, once the program is loaded
+
+
+class BuiltProgram(NamedTuple):
+    parsed: ParsedListing  # with its REMs of machine code in place
+    remarks: list[MachineCode]
+    code: list[tuple[MachineCode, SourceLine]]
 
 
 def listing_to_tape(
+    listing: Listing,
+    model: Model,
+    *,
+    autorun: bool = False,
+    ram_k: int | None = None,
+    source: FilePath | None = None,
+) -> Tape:
+    return build(listing, model, autorun=autorun, ram_k=ram_k, source=source).tape
+
+
+def build(
     listing: Listing,
     model: Model,
     *,
@@ -39,7 +60,8 @@ def listing_to_tape(
     title: str | None = None,
     code: Sequence[MachineCode] = (),
     remarks: Sequence[MachineCode] = (),
-) -> Tape:
+    source: FilePath | None = None,
+) -> Build:
     """A tape for this model. `autorun` starts it at its first line unless the listing names one.
 
     `code` follows the program as CODE files; `remarks` go into it as REM lines. A ZX80 cannot
@@ -50,25 +72,63 @@ def listing_to_tape(
     room_bytes = _room_bytes(model, ram_k) - sum(len(_rem_line(r, dialect)) for r in remarks)
     if room_bytes < 0:
         raise FormatError(f"{remarks[-1].name}: is too large for the RAM of the {model.title}.")
-    programs = parse_programs(listing.data, listing.name, dialect, room_bytes)
-    first = programs[0]
+    programs = built_programs(listing, dialect, source, room_bytes)
+    first = programs[0].parsed
     for remark in remarks:
         first.program = _with_remark(first.program, remark, dialect)
+        programs[0].remarks.append(remark)
     if autostart is not None:
         first.autostart = _checked_autostart(autostart, first, dialect)
     elif autorun and first.autostart is None:
         first.autostart = next((line.number for line in split_lines(first.program, dialect)), None)
     first.title = first.title if title is None else title
     blocks: list[Block] = []
-    for program in programs:
+    placed = []
+    for program, its_remarks, its_code in programs:
         name = PurePath(listing.name).stem if program.title is None else program.title
         blocks += program_blocks(program, name, model, ram_k)
+        for part, line in its_code:
+            with _blaming(line, listing):
+                blocks += _code_blocks(part, program, model)
         if program is first:
             blocks += [block for part in code for block in _code_blocks(part, first, model)]
-    return Tape(blocks, None if model.dialect == "48k" else model.standard_name)
+        placed += [(r, _remark_address(program.program, r.place, model)) for r in its_remarks]
+    return Build(Tape(blocks, None if model.dialect == "48k" else model.standard_name), placed)
 
 
-def remark_address(program: bytes, line_number: int, model: Model) -> int:
+def built_programs(
+    listing: Listing,
+    dialect: Dialect,
+    source: FilePath | None = None,
+    room_bytes: int = LARGEST_PROGRAM_BYTES,
+) -> list[BuiltProgram]:
+    """With the machine code that they name. `source` is the listing's file, or its archive."""
+    programs = []
+    for parsed in parse_programs(listing.data, listing.name, dialect, room_bytes):
+        programs.append(program := BuiltProgram(parsed, [], []))
+        for line in parsed.code_directives:
+            with _blaming(line, listing):
+                part = named_code(line, listing, source or listing.name)
+                if part and line.directive[0] == "code":
+                    program.code.append((part, line))
+                elif part:
+                    parsed.program = _with_remark(parsed.program, part, dialect)
+                    program.remarks.append(part)
+                    if (excess := len(parsed.program) + len(parsed.variables) - room_bytes) > 0:
+                        raise FormatError(f"{part.name}: is {excess} bytes too large for the RAM.")
+    return programs
+
+
+@contextmanager
+def _blaming(line: SourceLine, listing: Listing) -> Iterator[None]:
+    try:
+        yield
+    except ZxError as error:
+        offset = line.text.rindex(line.directive[1])
+        raise FormatError(line.complaint(listing.name, offset, str(error))) from None
+
+
+def _remark_address(program: bytes, line_number: int, model: Model) -> int:
     """Where the first byte after a line's REM is, once the program is loaded."""
     dialect = DIALECTS[model.dialect]
     line = next(line for line in split_lines(program, dialect) if line.number == line_number)
@@ -134,7 +194,8 @@ def program_blocks(listing: ParsedListing, name: str, model: Model, ram_k: int) 
 
 def _code_blocks(code: MachineCode, listing: ParsedListing, model: Model) -> Sequence[Block]:
     if not DIALECTS[model.dialect].is_spectrum:
-        raise UsageError(f"A {model.title} tape has no CODE files. Put {code.name} in with --rem.")
+        cure = f"Put {code.name} in with --rem or #rem."
+        raise UsageError(f"A {model.title} tape has no CODE files. {cure}")
     end, ram_end = code.place + len(code.data), _ram_end(model.ram_k)
     if code.place < RAM_START or end > ram_end:
         raise UsageError(
