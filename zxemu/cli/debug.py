@@ -1,8 +1,9 @@
 """`zxemu debug`."""
 
 import os
+import signal
 import sys
-from contextlib import redirect_stdout
+from contextlib import closing, redirect_stdout, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,13 +11,15 @@ import click
 
 from zxemu.cli.machine_options import input_files, machine_options, open_machine
 from zxemu.cli.outputs import is_snapshot
-from zxemu.cli.process import HarmlessStream
-from zxemu.errors import FormatError
+from zxemu.cli.process import ENDING_SIGNALS, HarmlessStream, only_noting
+from zxemu.errors import FormatError, Timeout
 from zxemu.files import protecting
 from zxemu.terminal import say
 
 if TYPE_CHECKING:
     from zxemu.machine.machine import Machine
+
+_LONGEST_BOOT_SECONDS = 10
 
 
 @click.command("debug")
@@ -28,13 +31,32 @@ if TYPE_CHECKING:
 @click.option(
     "--command", "-c", "commands", multiple=True, metavar="TEXT", help="Do this command first."
 )
+@click.option(
+    "--dzrp",
+    "port",
+    type=click.IntRange(0, 0xFFFF),
+    metavar="PORT",
+    help="Serve VS Code's DeZog on this loopback port, in place of the prompt. 0 picks one.",
+)
+@click.option("--headless", is_flag=True, help="With --dzrp: open no window.")
 def command(
-    file: str | None, symbols: tuple[str, ...], commands: tuple[str, ...], **options: Any
+    file: str | None,
+    symbols: tuple[str, ...],
+    commands: tuple[str, ...],
+    port: int | None,
+    headless: bool,
+    **options: Any,
 ) -> None:
     """Open FILE, stopped, at a prompt where `help` lists the commands.
 
     Commands can also be piped in. Then the exit code is that of the last error, if there was one.
     """
+    if headless and port is None:
+        raise click.UsageError("--headless goes with --dzrp. The prompt has no window.")
+    if port is not None and not headless:
+        from zxemu.player import check_display
+
+        check_display()
     zx = open_machine(file, **options)
     for each in symbols:
         zx.symbols.load(each)
@@ -49,8 +71,36 @@ def command(
         protecting(each for each in inputs if not is_snapshot(each)),
         redirect_stdout(HarmlessStream(sys.stdout)),
     ):
-        exit_code = _converse(zx, commands)
+        if port is None:
+            exit_code = _converse(zx, commands)
+        else:
+            if file is None and options["autorun"]:  # so that code that is sent can call the ROM
+                with suppress(Timeout):
+                    zx.run_until(lambda: zx.ready_for_key, timeout=_LONGEST_BOOT_SECONDS)
+            exit_code = _serve(zx, commands, port, None if headless else Path(file or "").name)
     raise click.exceptions.Exit(exit_code)
+
+
+def _serve(zx: "Machine", commands: tuple[str, ...], port: int, window_title: str | None) -> int:
+    from zxemu.frontends.dzrp.server import Server
+    from zxemu.frontends.prompt import Prompt
+    from zxemu.player import play
+
+    prompt = Prompt(zx)
+    if any(map(prompt.onecmd, commands)) or prompt.exit_code:
+        return prompt.exit_code
+    with (
+        closing(Server(zx, port, say)) as server,
+        only_noting([*ENDING_SIGNALS, signal.SIGINT]) as signals,
+    ):
+        say("waiting for DeZog on {}:{}.".format(*server.address))
+        if window_title is None:
+            server.run_headless(lambda: bool(signals))
+        else:
+            play(zx, title=window_title, should_close=lambda: bool(signals), remote=server)
+    if signal.SIGINT in signals:
+        raise KeyboardInterrupt
+    return 0
 
 
 def _converse(zx: "Machine", commands: tuple[str, ...]) -> int:

@@ -10,6 +10,7 @@ from zxemu.player.output.desktop import check_display
 if TYPE_CHECKING:
     from zxemu.board.frame import Frame
     from zxemu.machine.machine import Machine
+    from zxemu.player.remote import Remote
     from zxemu.player.session.source import Source
 
 __all__ = ["check_display", "play"]
@@ -29,6 +30,7 @@ def play(
     type_text: str = "",
     steady: bool | None = None,
     should_close: Callable[[], bool] = lambda: False,
+    remote: Remote | None = None,
 ) -> Machine:
     """Show the machine until the window closes, and return the machine that was running then.
 
@@ -36,11 +38,13 @@ def play(
     `seconds` and `frames` close it after that much emulated time. `reload` is polled, and may
     return a machine to run instead. `open_options` go to the machines that the user opens.
     `steady` overrides the setting `steady_picture` for this run. `should_close` is polled too.
+    `remote` is a debugger, which stops and starts the machine.
     """
     check_display()
     from zxemu.player.player import open_player
 
     with open_player(machine, title, open_options or {}, source) as player:
+        player.remote = remote
         if steady is not None:
             player.settings.steady_picture = steady
         if offer_catalogue:

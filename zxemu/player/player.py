@@ -9,6 +9,7 @@ from typing import Any
 import pygame
 
 from zxemu.board.frame import Frame
+from zxemu.debug.breakpoints import Break
 from zxemu.errors import ZxError, ZxWarning
 from zxemu.machine.machine import Machine
 from zxemu.player.controls import REWIND, TURBO, Controls
@@ -21,6 +22,7 @@ from zxemu.player.output.canvas import forget_fonts
 from zxemu.player.output.pacing import Pacer
 from zxemu.player.output.sound import Sound
 from zxemu.player.output.window import Window
+from zxemu.player.remote import Remote
 from zxemu.player.session.loading import is_loading
 from zxemu.player.session.session import Session
 from zxemu.player.session.source import Source
@@ -42,12 +44,13 @@ class Player:
         self.mouse = Mouse(messages)
         self.controls = Controls(session, self.keyboard.feeder, self.mouse, settings, messages)
         self.sound = Sound(settings.sound_buffer_ms / 1000, session.machine.sample_rate, messages)
+        self.remote: Remote | None = None
         self.frames_run = 0
         self.seconds_run = 0.0
         self._gamepads = Gamepads(messages)
         self._joysticks = Joysticks(settings, self.keyboard.feeder)
         self._pacer = Pacer(self.sound)
-        self._has_quit = False
+        self._has_quit = self._is_picture_stale = False
         self._drawn_at = self._polled_at = 0.0
 
     def run(
@@ -113,7 +116,8 @@ class Player:
 
     @property
     def _is_held(self) -> bool:
-        return self.controls.holds_machine or bool(self.session.opening)
+        is_stopped = self.remote and self.remote.is_stopped
+        return self.controls.holds_machine or bool(self.session.opening or is_stopped)
 
     @property
     def _takes_mouse(self) -> bool:
@@ -126,6 +130,28 @@ class Player:
 
     def advance(self) -> Iterator[Frame]:
         """Run the frames that come before the next picture: one, or none, or in a hurry many."""
+        if self.remote:
+            yield from self._advance_under(self.remote)
+        else:
+            yield from self._advance()
+
+    def _advance_under(self, remote: Remote) -> Iterator[Frame]:
+        remote.follow(self.session.machine)
+        # At a stop, the time between pictures is spent listening, so that steps are quick.
+        was_asked = remote.serve(_TICK_SECONDS if remote.is_stopped else 0)
+        if remote.is_stopped:
+            if was_asked or self._is_picture_stale:
+                self.session.show_still()
+            self._is_picture_stale = False
+            self._pacer.rest(0)
+            return
+        self._is_picture_stale = True
+        try:
+            yield from self._advance()
+        except Break as stop:
+            remote.stop_at(stop)
+
+    def _advance(self) -> Iterator[Frame]:
         if REWIND in self.controls.held:
             self.session.rewind(_TICK_SECONDS * _REWIND_SPEED)
             self._pacer.rest(_TICK_SECONDS)
@@ -177,6 +203,7 @@ class Player:
         states = [
             opening and f"Opening {opening.title}… (the first time takes a while)",
             self.controls.is_paused and "Paused",
+            self.remote.status if self.remote else "",
             REWIND in self.controls.held and "Rewinding",
             TURBO in self.controls.held and "Turbo",
             tape_progress is not None and f"Tape playing: {tape_progress:.0%}",

@@ -8,6 +8,7 @@ from typing import Any
 
 import zxemu
 from zxemu.board.frame import Frame
+from zxemu.debug.breakpoints import Break
 from zxemu.errors import UsageError, ZxError
 from zxemu.machine.machine import Machine, board_of
 from zxemu.models import MODELS, Model
@@ -81,12 +82,20 @@ class Session:
         try:
             return next(self.machine.frames(1))
         except ZxError as error:
-            if not self._save_to:
+            if not self._save_to or isinstance(error, Break):
                 raise
             self._messages.trouble(f"{error} Each SAVE still goes to a file of its own.")
             self._save_to = None
             self.machine.tape.record_to(None)
             return self._next_frame()
+
+    def show_still(self) -> None:
+        """Show a Spectrum's screen as it is in memory. A ZX80 or ZX81 has none unless it runs."""
+        if self.model.ula:
+            copy = self.machine.fork()
+            copy.cpu.halted, copy.cpu.iff1 = True, False
+            *_, frame = copy.frames(2)  # the first is partly drawn already
+            self.game.image, self.game.palette, self.game.earlier = frame.image, frame.palette, None
 
     def rewind(self, seconds: float) -> None:
         past = self.history.go_back(seconds)

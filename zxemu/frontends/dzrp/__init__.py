@@ -1,0 +1,1 @@
+"""A server for DZRP, the protocol of the DeZog debugger for VS Code."""
