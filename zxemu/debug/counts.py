@@ -5,6 +5,7 @@ from typing import NamedTuple
 from zxemu.board.board import Board
 from zxemu.core.probe.state import WINDOW_BYTES, WINDOWS_PER_PAGE, Probe
 from zxemu.core.records import Array
+from zxemu.symbols import BankedAddress
 
 
 class Cost(NamedTuple):
@@ -79,6 +80,16 @@ class Counts:
             if costs and page in banks:
                 found.setdefault(banks[page], {}).update(costs)
         return found
+
+    def by_place(self) -> dict[BankedAddress, Cost]:
+        """What ran outside the RAM banks has no bank."""
+        places, outside_banks = {}, self.by_address()
+        for bank, costs in self.by_bank().items():
+            for address, cost in costs.items():
+                runs, tstates = outside_banks[address]
+                outside_banks[address] = Cost(runs - cost.runs, tstates - cost.tstates)
+                places[BankedAddress(address, bank)] = cost
+        return places | {BankedAddress(at): cost for at, cost in outside_banks.items() if any(cost)}
 
     def _latest(self) -> _Reading:
         return self._end or _Reading(self._probe)

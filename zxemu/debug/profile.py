@@ -1,4 +1,4 @@
-"""Where the time went, and what never ran: by address, bank, label and BASIC line."""
+"""Where the time went, and what never ran: by address, bank, label, line and chain of calls."""
 
 import copy
 from collections import defaultdict
@@ -7,12 +7,14 @@ from typing import Self
 from zxemu.arguments import file_name, one_of, whole_number
 from zxemu.debug import coverage
 from zxemu.debug.banks import checked_bank, read_bytes, span_in_bank
+from zxemu.debug.call_tree import NO_LABEL, CallTree, Stack
 from zxemu.debug.counts import NO_COST, Cost, Counts, total
 from zxemu.debug.disassembly import Instruction, disassemble, instruction_at, labelled_instruction
 from zxemu.debug.monitor import Monitor, Recording
+from zxemu.errors import UsageError
 from zxemu.files import FilePath
 from zxemu.firmware.basic import program_lines
-from zxemu.symbols import Address, BankedAddress
+from zxemu.symbols import Address, BankedAddress, SourceLine
 
 _LONGEST_LINE_SHOWN = 60
 
@@ -24,10 +26,12 @@ class Profile:
         self._monitor, self._board = monitor, monitor.board
         self._bank = None if bank is None else checked_bank(self._board, bank)
         self._counts = Counts(self._board, monitor.probe)
+        self._call_tree = CallTree(self._board, monitor.probe.tree)
         self._recording = monitor.start(Recording())
 
     def stop(self) -> None:
         self._counts.stop()
+        self._call_tree.stop()
         self._monitor.stop(self._recording)
 
     def __enter__(self) -> Self:
@@ -70,10 +74,22 @@ class Profile:
     def labels(self) -> dict[str, Cost]:
         """The code from each symbol to the next. `runs` are those of the symbol's own address."""
         totals: dict[str, Cost] = defaultdict(lambda: NO_COST)
-        for address, (runs, tstates) in self.addresses.items():
-            name, offset = self._monitor.symbols.label(address) or ("(no label)", 1)
+        for at, (runs, tstates) in self._costs_by_place().items():
+            name, offset = self._monitor.symbols.label(*at) or (NO_LABEL, 1)
             totals[name] = total(totals[name], Cost(0 if offset else runs, tstates))
         return dict(totals)
+
+    @property
+    def source_lines(self) -> dict[SourceLine, int]:
+        """How often each line of assembler or C ran, of all that the symbols give code for."""
+        lines = self._monitor.symbols.source_lines()
+        runs = {at: cost.runs for at, cost in self._costs_by_place().items()}
+        return coverage.source_lines_run(self._board, lines, runs, self._bank)
+
+    @property
+    def stacks(self) -> dict[Stack, int]:
+        """By each chain of calls, outermost first: the T-states of the last routine's own code."""
+        return self._call_tree.stacks(self._monitor.symbols, self._bank)
 
     @property
     def tstates(self) -> int:
@@ -117,24 +133,32 @@ class Profile:
             for instruction, (runs, tstates) in self._code(start, end, bank)
         )
 
-    def lcov(self, source: FilePath) -> str:
-        """The BASIC lines' coverage as an lcov record, by the rows of the listing `source`."""
-        rows = coverage.rows_run(file_name(source), self._board.model.dialect, self.lines)
-        return coverage.lcov(source, rows)
+    def lcov(self, source: FilePath | None = None) -> str:
+        """Line coverage for lcov: of the BASIC listing `source`, or else of the symbols' files."""
+        if source is not None:
+            rows = coverage.rows_run(file_name(source), self._board.model.dialect, self.lines)
+            return coverage.lcov(source, rows)
+        if not (files := coverage.by_file(self.source_lines)):
+            raise UsageError(
+                "The symbols name no source lines. Load a file that has them, such as an .sld or "
+                "a .cdb, or give lcov the BASIC listing."
+            )
+        return "".join(coverage.lcov(file, rows) for file, rows in files.items())
+
+    def folded(self) -> str:
+        """`stacks` as text, which speedscope, flamegraph.pl and inferno draw as a flame graph."""
+        return "".join(f"{';'.join(stack)} {tstates}\n" for stack, tstates in self.stacks.items())
+
+    def _costs_by_place(self) -> dict[BankedAddress, Cost]:
+        places = self._counts.by_place()
+        return {at: cost for at, cost in places.items() if self._bank in (None, at.bank)}
 
     def _places(self) -> dict[BankedAddress, Cost]:
         """A bank is named where the address alone would not tell which code is meant."""
         whole, places = self._counts.by_address(), {}
-        outside_banks = dict(whole)
-        for bank, costs in self._counts.by_bank().items():
-            for address, cost in costs.items():
-                runs, tstates = outside_banks[address]
-                outside_banks[address] = Cost(runs - cost.runs, tstates - cost.tstates)
-                is_plain = cost == whole[address] and self._board.bank_at(address) == bank
-                if self._bank in (None, bank):
-                    places[BankedAddress(address, None if is_plain else bank)] = cost
-        if self._bank is None:
-            places |= {BankedAddress(at): cost for at, cost in outside_banks.items() if any(cost)}
+        for at, cost in self._costs_by_place().items():
+            is_plain = cost == whole[at.address] and self._board.bank_at(at.address) == at.bank
+            places[BankedAddress(at.address) if is_plain else at] = cost
         return dict(sorted(places.items(), key=lambda item: item[0].address))
 
     def _costs_in_span(self, first: int, end: int, bank: int) -> dict[int, Cost]:

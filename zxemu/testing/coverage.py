@@ -1,4 +1,4 @@
-"""The coverage of the BASIC listings that tests load, summed over a whole suite."""
+"""The coverage of the listings and source files that tests run, summed over a whole suite."""
 
 import warnings
 from collections import Counter, defaultdict
@@ -16,12 +16,13 @@ if TYPE_CHECKING:
 
 class Coverage:
     def __init__(self) -> None:
-        self.records: list[tuple[str, int, int]] = []  # a file, one of its rows, and its runs
+        # A file, what its lines are called, and the runs of each row. Plain data, for xdist.
+        self.records: list[tuple[str, str, dict[int, int]]] = []
 
     def follow(self, zx: "Machine") -> Callable[[], None]:
-        """Count for whichever listing is in the deck, until the returned function is called."""
+        """Count for the listing in the deck and the symbols' sources, until told to finish."""
         from zxemu.board.observers import EachFrame
-        from zxemu.debug.coverage import rows_run
+        from zxemu.debug.coverage import by_file, rows_run
         from zxemu.machine.machine import board_of
 
         board, profile = board_of(zx), zx.debug.profile()
@@ -32,7 +33,9 @@ class Coverage:
             profile.stop()
             if file and _is_listing(file, zx.model):
                 rows = rows_run(file, board.model.dialect, profile.lines)
-                self.records += [(str(file), *row) for row in rows.items()]
+                self.records.append((str(file), "BASIC lines", rows))
+            for source, rows in by_file(profile.source_lines).items():
+                self.records.append((str(source.resolve()), "lines", rows))
 
         def notice_new_tape() -> None:
             nonlocal profile, in_deck, file
@@ -48,20 +51,23 @@ class Coverage:
         from zxemu.debug.coverage import lcov
 
         make_folder(file.parent)
-        write_file(file, "".join(lcov(*each) for each in self._by_file().items()).encode())
+        records = (lcov(source, runs) for (source, _), runs in self._by_file().items())
+        write_file(file, "".join(records).encode())
 
     def summary(self) -> str:
         rows = [
-            f"{file}: {sum(map(bool, runs.values()))} of {len(runs)} BASIC lines ran."
-            for file, runs in self._by_file().items()
+            f"{file}: {sum(map(bool, runs.values()))} of {len(runs)} {lines} ran."
+            for (file, lines), runs in self._by_file().items()
         ]
-        return "\n".join(rows) or "No BASIC listing was loaded, so there is no coverage."
+        return "\n".join(rows) or (
+            "No BASIC listing was loaded, nor symbols with source lines, so there is no coverage."
+        )
 
-    def _by_file(self) -> dict[str, Counter[int]]:
-        files: dict[str, Counter[int]] = defaultdict(Counter)
-        for file, row, runs in sorted(self.records):
-            files[file][row] += runs
-        return {shown_path(Path(file)): rows for file, rows in files.items()}
+    def _by_file(self) -> dict[tuple[str, str], Counter[int]]:
+        files: dict[tuple[str, str], Counter[int]] = defaultdict(Counter)
+        for file, lines, runs in self.records:
+            files[file, lines].update(runs)
+        return {(shown_path(Path(at)), lines): files[at, lines] for at, lines in sorted(files)}
 
 
 def _is_listing(file: Path, model: str) -> bool:

@@ -10,6 +10,8 @@ LINE_NUMBERS = 0x4000
 TRACE_STEPS = 0x1000
 TRAIL_STEPS = 16
 NO_STACK = -1
+TREE_NODES = 0x40000
+TREE_DEPTH = 0x80
 
 # A window is a 16K page of the whole memory, as seen in one quarter of the CPU's addresses.
 WINDOW_BYTES = 0x4000
@@ -71,6 +73,38 @@ class Call(Record):
     trail: Array = array(np.uint16, TRAIL_STEPS)  # the latest values of PC, as a ring
 
 
+class Node(IntEnum):
+    """What a node of the call tree stands for."""
+
+    INSTRUCTION = 0  # its parent is the call or the interrupt within which it ran
+    CALL = 1  # its parent is the instruction that called
+    INTERRUPT = 2  # its parent is the call or the interrupt that it broke into
+
+
+class Tree(Record):
+    """The T-states of each instruction, for each chain of calls that led to it.
+
+    Node 0 is the root, and a parent comes before its children.
+    """
+
+    profile_count: int  # it grows only while some profile is counting
+    last_node: int
+    overflow_tstates: int  # for which there was no node left, so that a caller was given them
+    parents: Array = array(np.int32, TREE_NODES)
+    kinds: Array = array(np.uint8, TREE_NODES)
+    addresses: Array = array(np.uint16, TREE_NODES)
+    locations: Array = array(np.int32, TREE_NODES)
+    tstates: Array = array(np.int64, TREE_NODES)
+    # A hash table of the nodes, in chains that end with 0.
+    first_with_hash: Array = array(np.int32, TREE_NODES)
+    next_with_hash: Array = array(np.int32, TREE_NODES)
+
+    # The calls under way, outermost first, and where each one's return address lies.
+    depth: int
+    open_nodes: Array = array(np.int32, TREE_DEPTH)
+    open_sps: Array = array(np.int32, TREE_DEPTH)
+
+
 class Probe(Record):
     """What to look out for while running one instruction at a time."""
 
@@ -103,6 +137,7 @@ class Probe(Record):
     is_window_used: Array = array(np.uint8, WINDOWS)
     window_visits: Array = array(np.int64, WINDOWS * WINDOW_BYTES)
     window_tstates: Array = array(np.int64, WINDOWS * WINDOW_BYTES)
+    tree: Tree
 
     line_variable: int  # the address of PPC
     has_statements: int  # a line can be entered in its middle

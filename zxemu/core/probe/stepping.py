@@ -33,6 +33,12 @@ def is_return(code: int) -> bool:
 
 
 @inline
+def is_indirect_jump(code: int) -> bool:
+    """JP (HL), JP (IX) or JP (IY)."""
+    return code & 0xFF == 0xE9 or code & 0xFFDF == 0xE9DD
+
+
+@inline
 def look_ahead(z: Cpu, probe: Probe) -> None:
     if z.halted:
         return
@@ -112,8 +118,7 @@ def _notice_line(z: Cpu, probe: Probe, code: int) -> None:
 def _notice_return(z: Cpu, probe: Probe, code: int, sp: int) -> None:
     if not 0 < (z.sp - probe.return_sp) & 0xFFFF < 0x8000:
         return
-    is_indirect_jump = code & 0xFF == 0xE9 or code & 0xFFDF == 0xE9DD
-    if (is_return(code) and z.sp != sp) or is_indirect_jump:
+    if (is_return(code) and z.sp != sp) or is_indirect_jump(code):
         probe.events |= Event.DONE.value
     elif probe.follows_pops:
         probe.return_sp = z.sp

@@ -10,6 +10,7 @@ from zxemu.core.computer import Computer
 from zxemu.core.probe.calls import follow_call
 from zxemu.core.probe.state import Mark, Probe
 from zxemu.core.probe.stepping import classify, look_ahead, look_back, word_at
+from zxemu.core.probe.tree import grow_tree
 from zxemu.core.z80.bus import locate
 from zxemu.core.z80.clock import now
 from zxemu.core.z80.state import Stop
@@ -60,3 +61,5 @@ def _debug_step(z: Computer, probe: Probe) -> None:
     _advance(z, start + 1)
     classify(z, probe, pc, sp, iff1, halted)
     look_back(z, probe, code, sp, start)
+    if probe.tree.profile_count:
+        grow_tree(z, probe, code, sp, now(z) - start)
