@@ -35,7 +35,9 @@ def load(
         case Listing():
             from zxemu.launch.building import listing_to_tape
 
-            tape = listing_to_tape(content, board.model, autorun=autorun, ram_k=board.ram_k)
+            tape = listing_to_tape(
+                content, board.model, autorun=autorun, ram_k=board.ram_k, source=path
+            )
             autoload.load_tape(board, tape, opened.name, path, manner, autorun)
         case Cartridge():
             _timex(board, f"{opened.name}: is a Timex cartridge").insert_cartridge(content)

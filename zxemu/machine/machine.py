@@ -1,6 +1,7 @@
 """`zxemu.Machine`: one emulated computer. The window, tests and benchmarks all drive this."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, Self
 
@@ -91,13 +92,17 @@ class Machine:
 
     def _hold(self, board: Board) -> None:
         self._board = board
-        self.symbols = Symbols()
+        self.symbols = Symbols().follow_paging(board.bank_at)
         self.tape = TapeDeck(board)
         self.model_reason = "it was asked for"
         self.load_notes: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         return f"<zxemu.Machine {self.model} at {self.tstates} T>"
+
+    def _repr_png_(self) -> bytes:
+        """How Jupyter shows it."""
+        return self.screen.png()
 
     # What it is
 
@@ -156,7 +161,7 @@ class Machine:
 
     @property
     def screen(self) -> Screen:
-        return Screen(self._board)
+        return Screen(self._board, self.symbols)
 
     @property
     def printer(self) -> Printer:
@@ -373,10 +378,17 @@ class Machine:
         """Save a snapshot, or the BASIC program as a tape, by the file's extension."""
         loading.save(self._board, file_name(file), z80_version)
 
+    def record(self, *files: FilePath) -> AbstractContextManager[None]:
+        """`with zx.record("play.gif", "play.wav"):` records whatever runs inside the block."""
+        from zxemu.machine.recording import record
+
+        return record(self._board, self, *files)
+
     def fork(self) -> Self:
         """An independent, exact copy."""
         twin, board = object.__new__(self.__class__), self._board.fork()
-        own = {"_board": board, "tape": TapeDeck(board), "symbols": Symbols(self.symbols)}
+        symbols = Symbols(self.symbols).follow_paging(board.bank_at)
+        own = {"_board": board, "tape": TapeDeck(board), "symbols": symbols}
         vars(twin).update(vars(self) | own)
         return twin
 
@@ -391,14 +403,15 @@ class Machine:
             "options": asdict(self._board.options),
             "snapshot": snapshots.capture(self._board),
             "saved": self.tape.saved,
-            "symbols": dict(self.symbols),
+            "symbols": Symbols(self.symbols),
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         model = find_model(state["snapshot"].model)
         self._hold(power_on(model, state["rom"], Options(**state["options"])))
         snapshots.restore(self._board, state["snapshot"], "The pickle")
-        self.tape.saved, self.symbols = state["saved"], Symbols(state["symbols"])
+        self.tape.saved = state["saved"]
+        self.symbols = Symbols(state["symbols"]).follow_paging(self._board.bank_at)
 
 
 def board_of(zx: Machine) -> Board:
