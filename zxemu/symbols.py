@@ -89,7 +89,7 @@ class _LineTable:
             )
         tail = Path(name.replace("\\", "/")).parts
         found = [file for file in files if file.parts[-len(tail) :] == tail]
-        if len(found) != 1:
+        if len(found) != 1 and "\0" not in name:
             found = [file for file in files if file == Path(os.path.realpath(name))] or found
         if len(found) > 1:
             raise UnknownSymbol(f"{name} could be {' or '.join(map(str, found))}. Give its folder.")
@@ -137,7 +137,10 @@ class Symbols(UserDict[str, int]):
         self._details.pop(name, None)
         self._forget_indexes()
 
-    def __ior__(self, names: Mapping[str, int]) -> Self:  # type: ignore[override,misc]
+    def __or__(self, names: Mapping[str, int]) -> Self:  # type: ignore[override]
+        return self.copy().__ior__(names)
+
+    def __ior__(self, names: Mapping[str, int]) -> Self:  # type: ignore[override]
         self.update(names)
         return self
 

@@ -13,16 +13,17 @@ from zxemu.formats.symbols.spans import LONGEST_INSTRUCTION_BYTES, clipped
 
 _NOTES = re.compile(r"\s*(addr|const|comput\w*), (\w+), \w*, ([^,]*), ([^,]*),\s*(.*)")
 _POSITION = re.compile(r"(.+?)(::.*)?:([0-9]{1,9})")  # game.c::function::level::block:line
+_IN_A_BODY = re.compile(r"::[^:]+::[1-9]")
 _COMPILERS_LABEL = re.compile(r"i_[0-9]+(?:_.*)?|l_\w+_[0-9]{5}")
 _DATA_SECTION = re.compile(r"(?:ro)?data|bss", re.I)
 _C_LINE, _ASSEMBLER_LINE, _TYPE_RECORD = "__C_LINE_", "__ASM_LINE_", "__CDBINFO__"
 
 
-class _CLine(NamedTuple):
+class _Listed(NamedTuple):
     span: Span
     module: str
     section: str
-    in_function: bool
+    scope: str  # ::function::level::block, or empty
 
 
 def recognises(lines: Lines) -> bool:
@@ -30,7 +31,7 @@ def recognises(lines: Lines) -> bool:
 
 
 def read(lines: Lines) -> DebugInfo:
-    linked, c_lines, spans, ends = [], [], [], []
+    linked, listed, ends = [], [], []
     for number, line in lines:
         if line.startswith((";", _TYPE_RECORD)):
             continue
@@ -44,11 +45,10 @@ def read(lines: Lines) -> DebugInfo:
             if not (at := _POSITION.fullmatch(position)):
                 raise BadLine(number, line, "does not end with a file and line, as game.c:25.")
             span = Span(at[1], int(at[3]), address, bank, LONGEST_INSTRUCTION_BYTES)
-            if name.startswith(_ASSEMBLER_LINE):
-                spans.append(span)
-            elif span.line and not _DATA_SECTION.match(section):
+            if name.startswith(_C_LINE):
                 span = span._replace(size_bytes=0x10000)
-                c_lines.append(_CLine(span, module, section, bool(at[2])))
+            if span.line and not _DATA_SECTION.match(section):
+                listed.append(_Listed(span, module, section, at[2] or ""))
             continue
         if kind == "const":
             symbol = Symbol(value, Kind.CONSTANT)
@@ -60,7 +60,7 @@ def read(lines: Lines) -> DebugInfo:
 
     found = named(linked)
     ends += [(s.value, s.bank) for _, s, _ in linked if s.kind in (Kind.ROUTINE, Kind.LABEL)]
-    found.spans = clipped(owners(_of_code(c_lines)) + spans, ends)
+    found.spans = clipped(_spans(_of_code(listed)), ends)
     return with_home_bank(found)
 
 
@@ -72,13 +72,20 @@ def _kind(name: str, section: str) -> Kind:
     return Kind.ROUTINE if name[0] == "_" and section.lower().startswith("code") else Kind.UNSTATED
 
 
-def _of_code(c_lines: list[_CLine]) -> list[Span]:
+def _of_code(listed: list[_Listed]) -> list[_Listed]:
     """Declarations are listed too: outside any function, or before the first section."""
-    with_functions = {line.module for line in c_lines if line.in_function}
-    with_sections = {line.module for line in c_lines if line.section}
+    with_functions = {line.module for line in listed if line.scope}
+    with_sections = {line.module for line in listed if line.section}
     return [
-        line.span
-        for line in c_lines
-        if (line.in_function or line.module not in with_functions)
+        line
+        for line in listed
+        if (line.scope or line.module not in with_functions)
         and (line.section or line.module not in with_sections)
     ]
+
+
+def _spans(listed: list[_Listed]) -> list[Span]:
+    """sccz80 can mark a line a statement early, so one that shares its address may have code."""
+    spans = owners([line.span for line in listed])
+    statements = {line.span for line in listed if _IN_A_BODY.match(line.scope)} - {*spans}
+    return spans + [span._replace(is_shared=True) for span in statements]

@@ -1,0 +1,2 @@
+LIVES   equ 3
+BUFFER  equ 8001h

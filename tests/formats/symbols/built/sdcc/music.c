@@ -1,0 +1,4 @@
+unsigned char tune(void)
+{
+    return 7;
+}
