@@ -40,10 +40,10 @@ def read(lines: Lines) -> DebugInfo:
     )
 
 
-def constants_beside(symbol_file: Path) -> set[str]:
+def mark_constants(found: DebugInfo, symbol_file: Path) -> None:
     """The file lists constants and labels alike, but a source of the same name tells them apart."""
     waiting = [symbol_file.with_suffix(suffix) for suffix in _SOURCE_SUFFIXES]
-    seen, constants = {symbol_file}, set()
+    seen = {symbol_file}
     while waiting:
         if (source := waiting.pop()) in seen:
             continue
@@ -52,5 +52,6 @@ def constants_beside(symbol_file: Path) -> set[str]:
             if match := _INCLUDE.match(line):
                 waiting += [find_source(match[1], each) for each in (symbol_file, source)]
             elif (match := _CONSTANT.match(line)) and not _HERE.match(match[2]):
-                constants.add(match[1])
-    return constants
+                symbol = found.symbols.get(match[1])
+                if symbol:
+                    found.symbols[match[1]] = symbol._replace(kind=Kind.CONSTANT)

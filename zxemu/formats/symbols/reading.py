@@ -5,7 +5,7 @@ from pathlib import Path
 from zxemu.errors import FormatError
 from zxemu.files import FilePath, read_file
 from zxemu.formats.symbols import boriel, equates, sdcc, sld, z88dk
-from zxemu.formats.symbols.contents import BadLine, DebugInfo, Kind
+from zxemu.formats.symbols.contents import BadLine, DebugInfo
 from zxemu.formats.symbols.sources import text_lines
 
 _READERS = [
@@ -21,13 +21,13 @@ _READERS = [
 def read_debug_file(file: FilePath) -> DebugInfo:
     stripped = enumerate(map(str.strip, text_lines(read_file(file))), 1)
     lines = [(number, line) for number, line in stripped if line]
+    read = next((read for fits, read in _READERS if lines and fits(lines)), equates.read)
     try:
-        for recognises, read in _READERS:
-            if lines and recognises(lines):
-                return read(lines)
-        found = equates.read(lines)
+        found = read(lines)
     except BadLine as bad:
         raise FormatError(f"{file}:{bad}") from None
-    for name in equates.constants_beside(Path(file).resolve()) & found.symbols.keys():
-        found.symbols[name] = found.symbols[name]._replace(kind=Kind.CONSTANT)
+    if read is equates.read:
+        equates.mark_constants(found, Path(file).resolve())
+    elif read is z88dk.read:
+        z88dk.drop_data_lines(found, Path(file).resolve())
     return found

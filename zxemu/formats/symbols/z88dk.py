@@ -4,17 +4,22 @@ A line is `name = $value ; type, scope, def, module, section, file:line`.
 """
 
 import re
+from pathlib import Path
 from typing import NamedTuple
 
 from zxemu.formats.symbols import equates
 from zxemu.formats.symbols.contents import BadLine, DebugInfo, Kind, Lines, Span, Symbol
 from zxemu.formats.symbols.linking import Linked, located, named, owners, with_home_bank
+from zxemu.formats.symbols.sources import find_source, source_text
 from zxemu.formats.symbols.spans import LONGEST_INSTRUCTION_BYTES, clipped
 
 _NOTES = re.compile(r"\s*(addr|const|comput\w*), (\w+), \w*, ([^,]*), ([^,]*),\s*(.*)")
 _POSITION = re.compile(r"(.+?)(::.*)?:([0-9]{1,9})")  # game.c::function::level::block:line
 _IN_A_BODY = re.compile(r"::[^:]+::[1-9]")
 _COMPILERS_LABEL = re.compile(r"i_[0-9]+(?:_.*)?|l_\w+_[0-9]{5}")
+_DATA_DIRECTIVE = re.compile(
+    r"\s*(?:\.\w+\s|\w+:)?\s*(?:def[bcmpqsw]|defdb|d[bmsw]|byte|word|binary|incbin)\s", re.I
+)
 _DATA_SECTION = re.compile(r"(?:ro)?data|bss", re.I)
 _C_LINE, _ASSEMBLER_LINE, _TYPE_RECORD = "__C_LINE_", "__ASM_LINE_", "__CDBINFO__"
 
@@ -62,6 +67,22 @@ def read(lines: Lines) -> DebugInfo:
     ends += [(s.value, s.bank) for _, s, _ in linked if s.kind in (Kind.ROUTINE, Kind.LABEL)]
     found.spans = clipped(_spans(_of_code(listed)), ends)
     return with_home_bank(found)
+
+
+def drop_data_lines(found: DebugInfo, map_file: Path) -> None:
+    """The map lists a DEFB as it does an instruction. Only the source tells them apart."""
+    files = {span.file for span in found.spans if not span.file.endswith((".c", ".h"))}
+    texts = {file: source_text(find_source(file, map_file)) for file in files}
+    data = {
+        span
+        for span in found.spans
+        if _DATA_DIRECTIVE.match("".join(texts.get(span.file, [])[span.line - 1 : span.line]))
+    }
+    found.spans = [span for span in found.spans if span not in data]
+    places = {(span.address, span.bank) for span in data}
+    for name, symbol in found.symbols.items():
+        if symbol.kind is not Kind.CONSTANT and (symbol.value, symbol.bank) in places:
+            found.symbols[name] = symbol._replace(kind=Kind.LABEL)
 
 
 def _kind(name: str, section: str) -> Kind:

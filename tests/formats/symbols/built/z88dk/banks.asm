@@ -12,3 +12,4 @@ _music_play:
 level_draw:
         ld hl,LIVES
         ret
+tiles:  defb 1,2
