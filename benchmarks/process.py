@@ -16,7 +16,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import zxemu
-from zxemu.bench.workloads import basic_loop
+from zxemu.bench.timing import warmed_up
+from zxemu.bench.workloads import WORKLOADS
 
 ROUNDS = 7
 FIRST_FRAME = ["-m", "zxemu", "run", "--headless", "--frames", "1", "--text"]
@@ -27,6 +28,7 @@ FRAMES_IN_TEN_MINUTES = 30_000
 def launch_seconds(arguments, **environment):
     began = time.perf_counter()
     command, environment = [sys.executable, *arguments], os.environ | environment
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     subprocess.run(command, env=environment, check=True, capture_output=True)
     return time.perf_counter() - began
 
@@ -42,7 +44,7 @@ def measure_launches():
     ]
     numba, bare, with_tape = map(statistics.median, zip(*rounds, strict=True))
     print(f"import numba: {numba:.2f} s")
-    print(f"Launch to first frame: {bare:.2f} s, {bare / numba:.1f}× (goal: 3× at most)")
+    print(f"Launch to first frame: {bare:.2f} s, {bare / numba:.2f}× (goal: 0.7× at most)")
     print(f"The same with a tape: {with_tape:.2f} s, {with_tape / numba:.1f}×")
     for model in ("48k", "zx81"):
         with tempfile.TemporaryDirectory() as cache:
@@ -51,7 +53,7 @@ def measure_launches():
 
 
 def measure_threads():
-    start = basic_loop()
+    start = warmed_up(WORKLOADS[0])
 
     def seconds_for(machines):
         began = time.perf_counter()
@@ -73,6 +75,7 @@ def resident_mib():
 
 def measure_memory():
     zx, sizes = zxemu.open("demo"), []
+    warmed_up(WORKLOADS[0])  # so that a translation is loaded, and counts
     for _ in range(6):
         deque(zx.frames(FRAMES_IN_TEN_MINUTES), maxlen=0)
         sizes.append(resident_mib())

@@ -13,6 +13,7 @@ from zxemu.core.systems.spectrum.state import (
 )
 from zxemu.core.translation import supply
 from zxemu.models import Model
+from zxemu.terminal import say
 
 
 class Translator(Device[SpectrumBoard]):
@@ -37,6 +38,8 @@ class Translator(Device[SpectrumBoard]):
         twin.run_frames(FRAMES_BETWEEN_REPORTS - 1)
         (busy,) = (twin.z.untranslated_frames > FRAMES_BETWEEN_REPORTS // 8).nonzero()
         for number in busy.tolist():
+            if not supply.translation_file(self._rom(number)).exists():
+                say("translating a ROM for this computer. It takes most of a minute, once.")
             self.wait_for(number)
 
     def wait_for(self, number: int) -> None:
