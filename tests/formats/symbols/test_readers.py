@@ -180,3 +180,20 @@ def test_damaged_files_are_refused_or_usable(tmp_path, file):
             assert all(0 <= address <= 0xFFFF for address, _ in places)
             assert symbols.source_at(*places[0])
     assert outcomes == {"read", "refused"}
+
+
+def test_every_name_in_a_z88dk_map_is_a_key_and_the_last_of_two_counts(tmp_path):
+    (file := tmp_path / "game.map").write_text(
+        "_f = $8000 ; addr, local, , one, code_compiler, one.c:3\n"
+        "_f = $8010 ; addr, local, , two, code_compiler, two.c:3\n"
+        "__C_LINE_4_two_2ec = $8012 ; addr, local, , two, code_compiler, two.c:4\n"
+    )
+    symbols = Symbols()
+    symbols.load(file)
+    assert dict(symbols) == {
+        "one._f": 0x8000,
+        "two._f": 0x8010,
+        "_f": 0x8010,
+        "__C_LINE_4_two_2ec": 0x8012,
+    }
+    assert symbols.place(0x8012) == "two._f+2"

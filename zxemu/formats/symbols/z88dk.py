@@ -36,11 +36,14 @@ def recognises(lines: Lines) -> bool:
 
 
 def read(lines: Lines) -> DebugInfo:
-    linked, listed, ends = [], [], []
+    linked, listed, ends, values = [], [], [], {}
     for number, line in lines:
-        if line.startswith((";", _TYPE_RECORD)):
+        if line.startswith(";"):
             continue
         name, value = equates.definition(number, line)
+        values[name] = value
+        if name.startswith(_TYPE_RECORD):
+            continue
         if not (notes := _NOTES.fullmatch(line.partition(";")[2])):
             linked.append(Linked(name, Symbol(value)))
             continue
@@ -64,6 +67,8 @@ def read(lines: Lines) -> DebugInfo:
         linked.append(Linked(name, symbol, module if scope == "local" else ""))
 
     found = named(linked)
+    for name, value in values.items():  # a map is also a file of plain definitions
+        found.symbols.setdefault(name, Symbol(value, Kind.CONSTANT))
     ends += [(s.value, s.bank) for _, s, _ in linked if s.kind in (Kind.ROUTINE, Kind.LABEL)]
     found.spans = clipped(_spans(_of_code(listed)), ends)
     return with_home_bank(found)
