@@ -7,15 +7,10 @@ import pytest
 from PIL import Image, ImageSequence
 
 import zxemu
-from zxemu.machine import recording
 from zxemu.machine.machine import board_of
 from zxemu.testing import booted
 
 ROM_BEEPER = 0x03B5
-
-
-def record(zx, *files):
-    return recording.record(board_of(zx), zx, *files)
 
 
 def samples_in(file):
@@ -34,7 +29,7 @@ def test_a_recording_holds_the_very_frames_that_ran(tmp_path):
     zx.memory[0x8000:0x8007] = b"\x3c\xd3\xfe\x10\xfe\x18\xf9"  # INC A: OUT (254),A: DJNZ $: JR
     zx.cpu.pc = 0x8000
     frames = list(zx.fork().frames(10))
-    with record(zx, tmp_path / "x.gif", tmp_path / "x.wav"):
+    with zx.record(tmp_path / "x.gif", tmp_path / "x.wav"):
         zx.run(frames=10)
     assert np.array_equal(samples_in(tmp_path / "x.wav"), np.hstack([f.audio for f in frames]))
     for (shown, milliseconds), frame in zip(stills_in(tmp_path / "x.gif"), frames, strict=True):
@@ -57,7 +52,7 @@ def test_every_way_of_running_is_recorded_and_nothing_changes(tmp_path, model):
         zx.step()
         zx.run(tstates=30_000)
 
-    with record(zx, tmp_path / "x.wav", tmp_path / "x.gif"):
+    with zx.record(tmp_path / "x.wav", tmp_path / "x.gif"):
         play(zx)
     play(unwatched)
     assert (zx.tstates, zx.memory[:]) == (unwatched.tstates, unwatched.memory[:])
@@ -71,7 +66,7 @@ def test_every_way_of_running_is_recorded_and_nothing_changes(tmp_path, model):
 def test_a_call_shorter_than_a_frame_is_heard(tmp_path):
     zx = booted()
     zx.run(tstates=20_000)
-    with record(zx, tmp_path / "x.wav"):
+    with zx.record(tmp_path / "x.wav"):
         tstates = zx.call(ROM_BEEPER, de=9, hl=407)  # ten cycles at 1 kHz
     samples = samples_in(tmp_path / "x.wav").astype(int)
     assert len(samples) == pytest.approx(tstates / zx.clock_hz * 44_100, abs=2)
@@ -83,7 +78,7 @@ def test_a_snapshot_loaded_in_the_block_does_not_upset_the_length(tmp_path):
     zx = booted()
     zx.save(tmp_path / "x.szx")
     zx.run(frames=100)
-    with record(zx, tmp_path / "x.wav"):
+    with zx.record(tmp_path / "x.wav"):
         zx.load(tmp_path / "x.szx")
         zx.run(frames=5)
     assert len(samples_in(tmp_path / "x.wav")) == pytest.approx(5 * 69_888 / 3.5e6 * 44_100, abs=3)
@@ -91,10 +86,10 @@ def test_a_snapshot_loaded_in_the_block_does_not_upset_the_length(tmp_path):
 
 def test_a_block_that_fails_keeps_its_recording_and_its_error(tmp_path):
     zx = booted()
-    with pytest.raises(zxemu.Timeout), record(zx, tmp_path / "x.wav"):
+    with pytest.raises(zxemu.Timeout), zx.record(tmp_path / "x.wav"):
         zx.run_until(text="never", timeout=0.5)
     assert len(samples_in(tmp_path / "x.wav")) == pytest.approx(22_050, abs=2)
-    with pytest.raises(KeyError), record(zx, tmp_path / "empty.gif"):
+    with pytest.raises(KeyError), zx.record(tmp_path / "empty.gif"):
         raise KeyError
 
 
@@ -102,7 +97,7 @@ def test_the_files_stay_where_they_were_named(tmp_path, monkeypatch):
     zx = booted()
     (tmp_path / "other").mkdir()
     monkeypatch.chdir(tmp_path)
-    with record(zx, "x.gif"):
+    with zx.record("x.gif"):
         monkeypatch.chdir("other")
         zx.run(frames=1)
     assert len(stills_in(tmp_path / "x.gif")) == 1
@@ -110,5 +105,5 @@ def test_the_files_stay_where_they_were_named(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("files", [(), ("x.mp4",), (5,), ("absent/x.gif",)])
 def test_bad_names_are_refused_before_anything_runs(files):
-    with pytest.raises(zxemu.ZxError), record(booted(), *files):
+    with pytest.raises(zxemu.ZxError), booted().record(*files):
         pytest.fail("the block ran")

@@ -2,6 +2,7 @@
 
 import functools
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from zxemu.basic.dialects import DIALECTS
 from zxemu.core.records import Array
 
+GLYPH_BYTES = 8
 UNKNOWN = "\ufffd"
 SOLID = (1 << 64) - 1
 QUADRANTS = " ▝▘▀▗▐▚▜▖▞▌▛▄▟▙█"  # bits: 1 top right, 2 top left, 4 bottom right, 8 bottom left
@@ -37,10 +39,14 @@ def _quadrant_glyph(bits: int) -> int:
 def read_font(font: bytes, first_code: int, dialect: str) -> Font:
     """The character for each glyph of a font, and the block graphics."""
     characters = DIALECTS[dialect].characters
-    glyphs = np.frombuffer(font, np.uint64).tolist()
-    coded = reversed(list(enumerate(glyphs, first_code)))
+    return name_glyphs(font, [characters[first_code + n] for n in range(len(font) // GLYPH_BYTES)])
+
+
+def name_glyphs(font: bytes, characters: Sequence[str]) -> Font:
+    """The same, for characters in any order. Of two that look alike, the first is read."""
+    named = list(zip(np.frombuffer(font, np.uint64).tolist(), characters, strict=False))
     blocks = {_quadrant_glyph(bits): block for bits, block in enumerate(QUADRANTS)}
-    return {glyph: characters[code] for code, glyph in coded} | blocks
+    return dict(reversed(named)) | blocks
 
 
 def read_line(glyphs: list[int], font: Font) -> str:

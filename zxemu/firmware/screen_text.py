@@ -26,8 +26,8 @@ def visible_glyphs(cells: Cells) -> Array:
     return np.where((cells.attributes ^ cells.attributes >> 3) & 7, cells.glyphs, 0)
 
 
-def screen_text(board: Board) -> str:
-    font = font_of(board)
+def screen_text(board: Board, font: Font | None = None) -> str:
+    font = font or font_of(board)
     return "\n".join(read_line(row, font) for row in visible_glyphs(board.cells(font)).tolist())
 
 

@@ -11,7 +11,7 @@ from zxemu.arguments import file_name
 from zxemu.board.board import Board
 from zxemu.board.devices.printers import Paper, ZxPrinter
 from zxemu.board.glyphs import glyphs_of, read_line
-from zxemu.board.png import Writable, write_png
+from zxemu.board.png import Writable, png_of, write_png
 from zxemu.core.chips.zx_printer import PAPER_ROW_BYTES
 from zxemu.files import FilePath, write_file
 from zxemu.firmware.screen_text import font_of
@@ -64,13 +64,22 @@ class Printer:
         lines = [read_line(line, font).rstrip() for line in glyphs.tolist()]
         return "\n".join(lines + self._typed_lines())
 
+    def png(self) -> bytes:
+        """The paper as the bytes of a PNG file."""
+        return png_of(self._picture())
+
+    _repr_png_ = png  # how Jupyter shows it
+
+    def _picture(self) -> NDArray[np.bool_]:
+        dots = self.image
+        return ~dots if len(dots) else np.ones((1, dots.shape[1]), np.bool_)
+
     def save(self, file: FilePath | Writable) -> None:
         """Write the paper as text if the name ends with .txt, or else as a PNG."""
         if isinstance(file, str | os.PathLike) and Path(file_name(file)).suffix.lower() == ".txt":
             write_file(file, (self.text() + "\n").encode())
         else:
-            dots = self.image
-            write_png(file, ~dots if len(dots) else np.ones((1, dots.shape[1]), np.bool_))
+            write_png(file, self._picture())
 
     def clear(self) -> None:
         """Tear off the paper."""
