@@ -2,6 +2,8 @@
 
 import io
 import os
+from contextvars import ContextVar
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,12 +20,24 @@ _PAPER_TOPS = {296: 48, 240: 24}  # by the picture's height: 50 Hz and 60 Hz
 _DIFFERENCE_COLOUR = (255, 0, 128)  # not one that a Spectrum has
 
 
+@dataclass
+class Outbox:
+    """What tests have written on a remote worker, until it is sent to the controller."""
+
+    folder: Path  # for the files of failures
+    stored: dict[Path, bytes] = field(default_factory=dict)  # pictures that were updated
+
+
+OUTBOX: ContextVar[Outbox | None] = ContextVar("outbox", default=None)
+
+
 def assert_picture(
     zx: "Machine", file: FilePath, *, border: bool = True, update: bool = False
 ) -> None:
     """Fail unless the last whole frame is the PNG in `file`. `update` writes the file instead."""
     __tracebackhide__ = True
-    check_picture(zx, Path(file), border, update, Path(DEFAULT_FOLDER), Path(file).stem)
+    folder = outbox.folder if (outbox := OUTBOX.get()) else Path(DEFAULT_FOLDER)
+    check_picture(zx, Path(file), border, update, folder, Path(file).stem)
 
 
 def check_picture(
@@ -40,11 +54,13 @@ def check_picture(
         top = left = 0
     expected = _read_png(file) if os.path.exists(file) else None
     is_comparable = expected is not None and expected.shape == actual.shape
-    if expected is not None and is_comparable and expected.tobytes() == actual.tobytes():
-        return
-    if update:
+    is_same = expected is not None and is_comparable and expected.tobytes() == actual.tobytes()
+    if update and not is_same:
         make_folder(file.parent)
         write_png(file, actual)
+    if update and (outbox := OUTBOX.get()):  # the controller's may differ, even if this did not
+        outbox.stored[file.resolve()] = read_file(file)
+    if update or is_same:
         return
 
     pictures = {"Actual": actual}

@@ -10,6 +10,7 @@ import pytest
 
 from zxemu.errors import MissingRom, UsageError, ZxError
 from zxemu.files import FilePath
+from zxemu.testing import remote
 from zxemu.testing.artefacts import DEFAULT_FOLDER, SCENARIO_SUFFIX, failure_report, file_name
 from zxemu.testing.booting import DEFAULT_MODEL, booted, model_names, models_to_run, with_addons
 from zxemu.testing.pictures import check_picture
@@ -67,6 +68,7 @@ def pytest_configure(config: pytest.Config) -> None:
     )
     if file := config.getoption("--zx-lcov"):
         config.pluginmanager.register(LcovWriter(config.invocation_params.dir / file))
+    remote.join_in(config)
     if config.getini("zx_missing_rom") not in ("fail", "skip"):
         raise pytest.UsageError("zx_missing_rom must be fail or skip.")
     try:

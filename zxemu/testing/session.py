@@ -14,6 +14,7 @@ from zxemu.testing.coverage import Coverage
 if TYPE_CHECKING:
     from zxemu.machine.machine import Machine
 
+ARTEFACT_FOLDER = pytest.StashKey[Path]()  # where it is not the one asked for
 CHOSEN_MODELS = pytest.StashKey[list[str]]()
 LEFT_OUT = pytest.mark.skip(reason="--zx-model names none of this test's models")
 
@@ -21,6 +22,8 @@ _COVERAGE = pytest.StashKey[Coverage]()
 
 
 def artefact_folder(config: pytest.Config) -> Path:
+    if ARTEFACT_FOLDER in config.stash:
+        return config.stash[ARTEFACT_FOLDER]
     chosen = config.getoption("--zx-artefacts")
     return config.invocation_params.dir / chosen if chosen else config.rootpath / DEFAULT_FOLDER
 
