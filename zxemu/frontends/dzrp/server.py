@@ -38,8 +38,8 @@ class Server:
     """One connection at a time is the client: the first to send INIT."""
 
     def __init__(self, machine: Machine, port: int, report: Callable[[str], None]) -> None:
-        if machine.debug.breakpoints:  # a first compile would outlast a client's patience
-            library(board_of(machine).model.family.name, watched=True)
+        # Watchpoints need this core. Compiling it later would outlast a client's patience.
+        library(board_of(machine).model.family.name, watched=True)
         try:
             self._listener = socket.create_server((LOOPBACK, port))
         except OSError as error:
