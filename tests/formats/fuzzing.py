@@ -10,10 +10,8 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-NAMES = [
-    f"x.{suffix}"
-    for suffix in "tap tzx pzx csw wav z80 sna szx zxstate dck o p p81 scr bas b80 b81 zip".split()  # noqa: SIM905
-]
+SUFFIXES = "tap tzx pzx csw wav z80 sna szx zxstate dck o p p81 scr bas b80 b81 zip hex"
+NAMES = [f"x.{suffix}" for suffix in SUFFIXES.split()]
 STORED_TAPE = len(NAMES)
 
 
@@ -53,6 +51,7 @@ def seeds():
             ("bas", b'10 DEF FN a(x)=x*1.5e3: PRINT "\\a\\{16}";BIN 11\n20 IF a THEN GO TO 10\n'),
             ("b80", b'10 PRINT "%A\\::";RND(6)\n20 REM \\7F\n'),
             ("b81", b'10 PRINT AT 1,2;"%A\\::"\n20 LET A=.5\n'),
+            ("hex", b":020000040000FA\n:01800000C9B6\n:040000050000800077\n:00000001FF\n"),
             ("zip", samples.zipped({"a side 1.tap": samples.program_tap(), "b": b"10 CLS"})),
             ("zip", gzip.compress(samples.program_tap(), mtime=0)),
         ]

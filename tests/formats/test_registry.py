@@ -26,7 +26,11 @@ CONTENTS = {
     "p": ZX81_TAPE,
     "p81": ZX81_TAPE,
 }
-READ_ONLY = {"dck": b"\0\2" + bytes(7 + 0x2000), "listing": b"10 PRINT 1\n"}
+READ_ONLY = {
+    "hex": b":01800000C9B6\n:00000001FF\n",
+    "dck": b"\0\2" + bytes(7 + 0x2000),
+    "listing": b"10 PRINT 1\n",
+}
 
 
 def sample_of(entry):

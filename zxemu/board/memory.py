@@ -12,6 +12,9 @@ from zxemu.errors import UsageError
 
 _ADDRESSES = np.arange(0x10000, dtype=np.int32)
 
+Place = SupportsIndex | str  # only `zx.memory` knows names
+Index = Place | slice
+
 
 class AddressError(UsageError, IndexError):
     """An index outside the memory."""
@@ -43,15 +46,22 @@ class Bytes:
         return self[:]
 
     @overload
-    def __getitem__(self, index: SupportsIndex) -> int: ...
+    def __getitem__(self, index: Place) -> int: ...
     @overload
     def __getitem__(self, index: slice) -> bytes: ...
-    def __getitem__(self, index: SupportsIndex | slice) -> int | bytes:
+    def __getitem__(self, index: Index) -> int | bytes:
+        view, index = self._resolve(index)
+        if view is not self:
+            return view[index]
         if isinstance(index, slice):
             return bytes(self._read(self._addresses(index)))
         return int(self._read(self._address(index)))
 
-    def __setitem__(self, index: SupportsIndex | slice, value: int | Iterable[int]) -> None:
+    def __setitem__(self, index: Index, value: int | Iterable[int]) -> None:
+        view, index = self._resolve(index)
+        if view is not self:
+            view[index] = value
+            return
         if not isinstance(index, slice):
             byte = whole_number(value, "A byte", 0xFF)
             self._write(np.array([self._address(index)]), np.array([byte], np.uint8))
@@ -61,13 +71,49 @@ class Bytes:
             raise UsageError(f"{len(data)} bytes cannot fill a slice of {len(addresses)}.")
         self._write(addresses, np.frombuffer(data, np.uint8))
 
+    def read(self, at: Place, length: int) -> bytes:
+        view, span = self._span(at, whole_number(length, "length"))
+        return view[span]
+
+    def write(self, at: Place, data: Iterable[int]) -> None:
+        data = some_bytes(data, "write")
+        view, span = self._span(at, len(data))
+        view[span] = data
+
+    def word(self, at: Place, *, signed: bool = False) -> int:
+        """Two bytes, the low one first."""
+        return int.from_bytes(self.read(at, 2), "little", signed=signed)
+
+    def set_word(self, at: Place, value: int) -> None:
+        word = whole_number(value, "A word", 0xFFFF, -0x8000) & 0xFFFF
+        self.write(at, word.to_bytes(2, "little"))
+
+    def string(self, at: Place) -> str:
+        """A C string: up to the first zero, as Latin-1."""
+        view, span = self._span(at, 0)
+        text, zero, _ = view[span.start :].partition(b"\0")
+        if not zero:
+            raise AddressError(f"No zero ends the string at {at!r}.")
+        return text.decode("latin-1")
+
+    def _resolve(self, index: Index) -> tuple["Bytes", Index]:
+        """The bytes that an index is about, and the index in numbers."""
+        return self, index
+
+    def _span(self, at: Place, length: int) -> tuple["Bytes", slice]:
+        view, index = self._resolve(at)
+        start = self._address(index)
+        if start + length > self._size:
+            raise AddressError(f"{length} bytes at {start} go past the end, {self._size - 1}.")
+        return view, slice(start, start + length)
+
     def _addresses(self, span: slice) -> Array:
         try:
             return _ADDRESSES[: self._size][span]
         except TypeError:
             raise IndexTypeError(f"A slice of memory takes whole numbers, not {span!r}.") from None
 
-    def _address(self, index: SupportsIndex) -> int:
+    def _address(self, index: Place) -> int:
         if not hasattr(index, "__index__"):
             raise IndexTypeError(f"An address must be a whole number, not {index!r}.")
         address = operator.index(index)

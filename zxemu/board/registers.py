@@ -50,6 +50,14 @@ class _Flag(_Register):
         return bool(getattr(z, self.field))
 
 
+class _BitOfF(_Register):
+    def __init__(self, bit: int) -> None:
+        super().__init__(1, "f", bit)
+
+    def _read(self, z: Cpu) -> bool:
+        return bool(super()._read(z))
+
+
 class _InterruptMode(_Register):
     def _write(self, z: Cpu, value: int) -> None:
         z.im = whole_number(value, "im", 2)
@@ -83,6 +91,8 @@ class Registers:
     bc, de, hl, af_, bc_, de_, hl_, ix, iy, sp, pc, wz = (_Register(0xFFFF) for _ in range(12))
     iff1, iff2, halted = (_Flag(1) for _ in range(3))
     af, r, im = _Af(0xFFFF), _R(0xFF), _InterruptMode(0xFF)
+    carry, subtract, half_carry, zero, sign = map(_BitOfF, (0, 1, 4, 6, 7))
+    parity, overflow = _BitOfF(2), _BitOfF(2)
 
     def __init__(self, z: Cpu) -> None:
         self._z = z

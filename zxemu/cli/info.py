@@ -10,11 +10,13 @@ import click
 
 from zxemu.formats.content import (
     CARTRIDGE,
+    CODE,
     LISTING,
     SCREEN,
     SNAPSHOT,
     TAPE,
     C,
+    Code,
     ContentKind,
     Listing,
     ScreenDump,
@@ -83,6 +85,11 @@ def _size_facts(content: ScreenDump | Listing) -> Facts:
     return {"bytes": len(content.data)}
 
 
+def _code_facts(code: Code) -> Facts:
+    segments = [{"address": address, "bytes": len(data)} for address, data in code.segments]
+    return {"entry": code.entry, "segments": segments}
+
+
 def _tape_facts(tape: Tape) -> Facts:
     starts = tape.start_tstates
     blocks = []
@@ -137,6 +144,12 @@ def _size_lines(facts: Facts) -> Iterator[str]:
     yield f"Size:    {facts['bytes']} bytes"
 
 
+def _code_lines(facts: Facts) -> Iterator[str]:
+    yield f"Entry:   {facts['entry']:04X}"
+    for segment in facts["segments"]:
+        yield f"Code:    {segment['bytes']} bytes at {segment['address']:04X}"
+
+
 def _tape_lines(facts: Facts) -> Iterator[str]:
     minutes, seconds = divmod(round(facts["seconds"]), 60)
     yield f"Length:  {minutes}:{seconds:02}"
@@ -170,6 +183,7 @@ _DESCRIPTIONS: tuple[_Description[Any], ...] = (
     _Description(TAPE, _tape_facts, _tape_lines),
     _Description(SNAPSHOT, _snapshot_facts, _snapshot_lines),
     _Description(CARTRIDGE, _cartridge_facts, _cartridge_lines),
+    _Description(CODE, _code_facts, _code_lines),
     _Description(SCREEN, _size_facts, _size_lines),
     _Description(LISTING, _size_facts, _size_lines),
 )

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum, auto
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from zxemu.formats.snapshot.contents import Cartridge, Snapshot
 from zxemu.formats.tape.contents import Tape
@@ -23,7 +23,22 @@ class Listing:
     name: str
 
 
-Content = Tape | Snapshot | Cartridge | ScreenDump | Listing
+class Segment(NamedTuple):
+    address: int
+    data: bytes
+
+    @property
+    def end(self) -> int:
+        return self.address + len(self.data)
+
+
+@dataclass(frozen=True)
+class Code:
+    segments: tuple[Segment, ...]  # the lowest first
+    entry: int
+
+
+Content = Tape | Snapshot | Cartridge | ScreenDump | Listing | Code
 C = TypeVar("C", bound=Content)
 
 
@@ -36,6 +51,7 @@ class ZipRank(IntEnum):
     LISTING = auto()  # this and the rest only accompany a better file
     DISK = auto()
     SCREEN = auto()
+    CODE = auto()
 
 
 @dataclass(frozen=True)
@@ -54,6 +70,9 @@ CARTRIDGE = ContentKind(
     Cartridge,
     ZipRank.MEMORY,
     "a cartridge has no other format. Run it, and save a .szx snapshot.",
+)
+CODE = ContentKind(
+    "binary", Code, ZipRank.CODE, "machine code goes on a tape with `zxemu build --code`."
 )
 LISTING = ContentKind(
     "listing", Listing, ZipRank.LISTING, "a listing becomes a tape with `zxemu build`."

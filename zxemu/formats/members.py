@@ -1,4 +1,4 @@
-"""Naming a file inside a zip file as if that were a folder: `Horizons.zip/Side B.tzx`."""
+"""Names that say more than a path: a zip's member, `Horizons.zip/Side B.tzx`, or `a.bin@32768`."""
 
 import os
 from contextlib import suppress
@@ -6,8 +6,17 @@ from pathlib import Path
 
 from zxemu.files import FilePath, is_regular_file, read_file
 from zxemu.formats.faults import concerning
+from zxemu.formats.symbols.equates import parse_number
 
 ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
+
+
+def split_address(file: FilePath) -> tuple[str, int | None]:
+    """A raw binary's file and address. A file that is really called so is left whole."""
+    whole = os.fspath(file)
+    name, _, number = whole.rpartition("@")
+    address = parse_number(number) if name and not os.path.exists(whole) else None
+    return (whole, None) if address is None else (name, address)
 
 
 def zip_of(file: FilePath) -> Path | None:
@@ -26,12 +35,15 @@ def is_member(file: FilePath) -> bool:
 
 
 def host_file(file: FilePath) -> FilePath:
-    """What is on the disk: a member's zip file, or else the file itself."""
+    """What is on the disk: a member's zip file, or else the file itself, less any address."""
+    name, address = split_address(file)
+    file = file if address is None else Path(name)
     return (zip_of(file) or file) if is_member(file) else file
 
 
 def read_bytes(file: FilePath) -> bytes:
     """The bytes of a host file or of a member."""
+    file, _ = split_address(file)
     archive = zip_of(file)
     if archive is None or archive == Path(file):
         return read_file(file)

@@ -1,14 +1,14 @@
 """Opens a file of any kind."""
 
 import hashlib
-import os
 from dataclasses import dataclass
 from pathlib import Path
 
 from zxemu.files import MAX_FILE_BYTES, FilePath, read_file
 from zxemu.formats.content import Content, Listing, ScreenDump
 from zxemu.formats.faults import concerning, fault
-from zxemu.formats.members import ZIP_SIGNATURES, is_member, read_bytes
+from zxemu.formats.machine_code import read_raw
+from zxemu.formats.members import ZIP_SIGNATURES, is_member, read_bytes, split_address
 from zxemu.formats.recognising import recognise
 from zxemu.formats.registry import FORMATS
 from zxemu.formats.tape.contents import Tape
@@ -29,13 +29,20 @@ class Opened:
     sha256: str  # of the unpacked file
 
 
-def read(file: FilePath, model: str | None = None) -> Opened:
+def read(file: FilePath, model: str | None = None, address: int | None = None) -> Opened:
     """Read a host file, or a zip's member. `model` chooses between the versions in an archive."""
+    file, named_address = split_address(file)
     data = read_bytes(file) if is_member(file) else read_file(file, _limit_bytes(file))
-    return parse(data, os.fspath(file), model)
+    return parse(data, file, model, named_address if address is None else address)
 
 
-def parse(data: bytes, name: str, model: str | None = None) -> Opened:
+def parse(data: bytes, name: str, model: str | None = None, address: int | None = None) -> Opened:
+    """With an address, the bytes are machine code, whatever else they may look like."""
+    if address is not None:
+        with concerning(name):
+            return Opened(
+                name, "raw", read_raw(data, address), (), hashlib.sha256(data).hexdigest()
+            )
     notes: list[str] = []
     shown = name
     for depth in range(_MAX_ARCHIVE_DEPTH + 1):

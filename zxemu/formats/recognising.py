@@ -47,5 +47,7 @@ def recognise(data: bytes, name: str) -> AnyFormat:
         return named  # its reader repairs the file, or says what is wrong with it
     if guess := next((f for f in FORMATS if f.usual_size_bytes == len(data)), None):
         return guess
+    if suffix_of(name) == ".bin":
+        raise fault(f"needs its address, if it is a raw binary: {PurePath(name).name}@32768.")
     *others, last = (kind.name for kind in KINDS)
     raise fault(f"is not a {', '.join(others)} or {last} that zxemu knows.")

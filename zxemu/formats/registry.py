@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from zxemu.formats import deferred, screen
+from zxemu.formats import deferred, machine_code, screen
 from zxemu.formats.content import (
     CARTRIDGE,
+    CODE,
     LISTING,
     SCREEN,
     SCREEN_BYTES,
@@ -102,6 +103,14 @@ FORMATS: tuple[AnyFormat, ...] = (
         matcher=deferred.is_dck,
         read=deferred.read_dck,
         zip_order=4,
+    ),
+    Format(
+        name="hex",
+        kind=CODE,
+        suffixes=(".hex", ".ihx"),
+        rare_suffixes=(".ihex",),
+        matcher=machine_code.is_hex,
+        read=lambda data, _: machine_code.read_hex(data),
     ),
     Format(
         name="z80",

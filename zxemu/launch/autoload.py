@@ -27,7 +27,7 @@ _ZX81_D_FILE, _ZX81_NXTLIN = 0x03, 0x20  # offsets in an image
 _ZX80_LONGEST_LOAD_SECONDS = 1200
 _KEY_SCAN_TSTATES = 2000
 _LONGEST_SECONDS_TO_LOADER = 20
-_ZX81_RAMTOP = 0x4004
+ZX81_RAMTOP = 0x4004
 
 
 @dataclass(frozen=True)
@@ -42,18 +42,16 @@ class Manner:
 
 
 def load_tape(
-    board: Board, tape: Tape, name: str, path: Path, manner: Manner, autorun: bool = True
+    board: Board, tape: Tape, name: str, path: Path | None, manner: Manner, autorun: bool = True
 ) -> None:
     """Whatever can fail does so before the machine is changed."""
     if manner.usr0:
         _check_has_usr0(board.model)
     _check_tape_suits(board, tape, name)
     board.device(Deck).insert(Tape(()), None)
-    boot(board)
-    if manner.usr0:
-        _enter_usr0(board)
+    start_afresh(board, manner.usr0)
     if ramtop := manner.ramtop or _ramtop_to_hold(board, tape):
-        _set_ramtop(board, ramtop)
+        set_ramtop(board, ramtop)
     if manner.program_first and (start := first_program_block(tape)):
         tape = Tape(tape.blocks[start:] + tape.blocks[:start], tape.model)
     board.device(Deck).insert(tape, path)
@@ -122,6 +120,14 @@ def boot(board: Board) -> None:
     run_frames_of(board, Typist(board).wait_until_wanted())
 
 
+def start_afresh(board: Board, usr0: bool) -> None:
+    if usr0:
+        _check_has_usr0(board.model)
+    boot(board)
+    if usr0:
+        _enter_usr0(board)
+
+
 def _check_has_usr0(model: Model) -> None:
     if model.dialect != "128k":
         raise UsageError(
@@ -142,9 +148,9 @@ def _ramtop_to_hold(board: Board, tape: Tape) -> int | None:
     return min(0x4000 + board.ram_k * 1024, 0xFFFF)
 
 
-def _set_ramtop(board: Board, ramtop: int) -> None:
+def set_ramtop(board: Board, ramtop: int) -> None:
     """NEW moves the stack below it."""
-    board.write_bytes(_ZX81_RAMTOP, ramtop.to_bytes(2, "little"))
+    board.write_bytes(ZX81_RAMTOP, ramtop.to_bytes(2, "little"))
     Basic(board).enter("NEW")
     Basic(board).wait_for_prompt()
 

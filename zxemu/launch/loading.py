@@ -7,7 +7,7 @@ from zxemu.board.families.spectrum import SpectrumBoard
 from zxemu.errors import FormatError, UsageError
 from zxemu.files import write_file
 from zxemu.firmware.basic import stored_program
-from zxemu.formats.content import SCREEN_BYTES, Listing, ScreenDump
+from zxemu.formats.content import SCREEN_BYTES, Code, Listing, ScreenDump
 from zxemu.formats.reading import Opened
 from zxemu.formats.snapshot.contents import Cartridge, Snapshot
 from zxemu.formats.tape.contents import Tape
@@ -20,12 +20,12 @@ _HI_COLOUR_MODE = 2
 
 
 def load(
-    board: Board, opened: Opened, path: Path, autorun: bool, manner: autoload.Manner
+    board: Board, opened: Opened, path: Path | None, autorun: bool, manner: autoload.Manner
 ) -> tuple[str, ...]:
     """Whatever can fail does so before the machine is changed. Returns remarks for the user."""
     match content := opened.content:
         case Snapshot():
-            snapshots.restore(board, content, opened.name, path.parent)
+            snapshots.restore(board, content, opened.name, path.parent if path else None)
             is_same_model = content.model == board.model.name
             if is_same_model and snapshots.needs_other_rom(content, board.model, board.rom):
                 return (*opened.notes, f"{opened.name} was saved with another ROM.")
@@ -39,6 +39,10 @@ def load(
                 content, board.model, autorun=autorun, ram_k=board.ram_k, source=path
             )
             autoload.load_tape(board, tape, opened.name, path, manner, autorun)
+        case Code():
+            from zxemu.launch.machine_code import load_code
+
+            load_code(board, content, opened.name, autorun, manner.usr0)
         case Cartridge():
             _timex(board, f"{opened.name}: is a Timex cartridge").insert_cartridge(content)
             board.reset()

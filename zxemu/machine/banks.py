@@ -22,6 +22,12 @@ class NoSuchBank(UsageError, KeyError, IndexError):
     __str__ = UsageError.__str__
 
 
+def check_has_bank(board: Board, bank: int) -> None:
+    if not hasattr(bank, "__index__") or bank not in board.model.banks:
+        have = ", ".join(map(str, sorted(board.model.banks)))
+        raise NoSuchBank(f"The {board.model.title} has no RAM bank {bank!r}. It has: {have}.")
+
+
 class Banks(Mapping[int, Bytes]):
     """RAM by the 128K's bank numbers, paged in or not. A ZX80's or ZX81's is all bank 0."""
 
@@ -30,9 +36,7 @@ class Banks(Mapping[int, Bytes]):
 
     def __getitem__(self, bank: int) -> Bytes:
         board = self._board
-        if not hasattr(bank, "__index__") or bank not in board.model.banks:
-            have = ", ".join(map(str, self))
-            raise NoSuchBank(f"The {board.model.title} has no RAM bank {bank!r}. It has: {have}.")
+        check_has_bank(board, bank)
         locations = board.bank_locations(int(bank))
 
         def read(offsets: Any) -> Any:
@@ -84,7 +88,7 @@ class Paging:
 def page_in(board: Board, place: BankedAddress, despite_lock: bool = False) -> None:
     """Bring the bank to C000 in no time, as a program that keeps the ROM informed would."""
     assert place.bank is not None
-    Banks(board)[place.bank]
+    check_has_bank(board, place.bank)
     problem = f"Bank {place.bank} cannot be paged in at 0x{place.address:04X}"
     if not isinstance(board, SpectrumBoard) or 7 not in board.model.banks:
         raise UsageError(f"{problem} on a {board.model.title}.")

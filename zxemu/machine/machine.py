@@ -28,17 +28,18 @@ from zxemu.firmware.keys import Chord, Layout, layout
 from zxemu.firmware.known import power_on
 from zxemu.firmware.traps import TapeTraps
 from zxemu.firmware.typist import Typist, key_reader, run_frames_of
-from zxemu.formats.reading import read
 from zxemu.launch import loading, snapshots
 from zxemu.launch.autoload import Manner
+from zxemu.launch.finding import FileOrBytes, find_and_read
 from zxemu.machine import c_functions, calling, waiting
 from zxemu.machine.banks import Banks, Paging, SoundChip
 from zxemu.machine.joystick import Joystick
+from zxemu.machine.memory import Memory
 from zxemu.machine.mouse import Mouse
 from zxemu.machine.printer import Printer
 from zxemu.machine.screen import Screen
 from zxemu.machine.tape import TapeDeck
-from zxemu.media import find_program, load_roms
+from zxemu.media import load_roms
 from zxemu.media.roms import is_own_rom
 from zxemu.models import find_model
 from zxemu.symbols import Address, Symbols
@@ -141,7 +142,7 @@ class Machine:
     @property
     def memory(self) -> Bytes:
         """The 64K that the CPU sees. It takes no time, and like the CPU it cannot change ROM."""
-        return self._board.memory
+        return Memory(self._board, self.symbols)
 
     @property
     def banks(self) -> Banks:
@@ -258,8 +259,8 @@ class Machine:
 
         The condition and the text are looked at now and after every frame. Raises `Timeout`.
         """
-        address = None if pc is None else self.symbols.address(pc)
-        waiting.run_until(self._board, self, condition, text, address, timeout)
+        places = [] if pc is None else self.symbols.all_banked(pc)
+        waiting.run_until(self._board, self, condition, text, places, timeout)
 
     def frames(self, n: int) -> Iterator[Frame]:
         """Run n frames, yielding each one's picture and sound."""
@@ -360,12 +361,20 @@ class Machine:
 
     # Files and copies
 
-    def load(self, file: FilePath, *, autorun: bool = True, usr0: bool = False) -> None:
-        """Load as `zxemu.open` does. For a tape or a listing, the machine is reset first."""
+    def load(
+        self,
+        file: FileOrBytes,
+        *,
+        autorun: bool = True,
+        usr0: bool = False,
+        name: str | None = None,
+        address: int | None = None,
+    ) -> None:
+        """Load as `zxemu.open` does. For a tape, listing or code, the machine is reset first."""
         from zxemu.launch.audition.casting import choose_setup
 
-        path = find_program(file_name(file))
-        board, opened, manner = self._board, read(path, self.model), Manner(usr0=bool(usr0))
+        opened, path = find_and_read(file, self.model, name, address)
+        board, manner = self._board, Manner(usr0=bool(usr0))
         remarks: tuple[str, ...] = ()
         if autorun:
             verdict = choose_setup(

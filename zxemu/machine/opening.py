@@ -3,38 +3,37 @@
 from pathlib import Path
 from typing import Any
 
-from zxemu.arguments import file_name
 from zxemu.board.assembly import set_plugged
 from zxemu.board.devices.printers import ZxPrinter
-from zxemu.files import FilePath
-from zxemu.formats.reading import read
 from zxemu.formats.snapshot.contents import Snapshot
 from zxemu.launch import loading
 from zxemu.launch.audition.casting import choose_setup, explain, first_choice
 from zxemu.launch.autoload import Manner
+from zxemu.launch.finding import FileOrBytes, find_and_read
 from zxemu.machine.machine import Machine, board_of
-from zxemu.media import find_program
 from zxemu.models import find_model
 
 
 def open(
-    file: FilePath,
+    file: FileOrBytes,
     model: str | None = None,
     *,
     fast_load: bool = True,
     autorun: bool = True,
     usr0: bool = False,
     prefer_music: bool = False,
+    name: str | None = None,
+    address: int | None = None,
     **options: Any,
 ) -> Machine:
-    """A machine with a tape, snapshot, cartridge, listing or catalogue program loaded.
+    """A machine with a tape, snapshot, cartridge, listing, code or catalogue program loaded.
 
     With no `model`, the file chooses one, and a tape is tried out first: see docs/choosing.md.
+    `file` may be bytes, which `name` names. With an `address`, it is a raw binary.
     `options` are those of `Machine`.
     """
     model = None if model is None else find_model(model).name
-    path = find_program(file_name(file))
-    opened = read(path, model)
+    opened, path = find_and_read(file, model, name, address)
     first_model, reason = first_choice(opened, model, usr0)
     zx = Machine(first_model, fast_load=fast_load, **options)
     board, rom = board_of(zx), options.get("rom")

@@ -10,11 +10,10 @@ from zxemu.board.saves import SavedFile
 from zxemu.board.tape_recorder import TapeRecorder
 from zxemu.errors import FormatError, UsageError
 from zxemu.files import FilePath
-from zxemu.formats.reading import read
 from zxemu.formats.tape.contents import Tape
 from zxemu.formats.tape.menu import MenuEntry, menu
 from zxemu.formats.tape.playing.playback import Position, progress
-from zxemu.media import find_program
+from zxemu.launch.finding import FileOrBytes, find_and_read
 
 
 class TapeDeck:
@@ -32,12 +31,11 @@ class TapeDeck:
             raise UsageError("There is no tape in the deck.")
         return count
 
-    def insert(self, file: FilePath) -> None:
+    def insert(self, file: FileOrBytes) -> None:
         """Put in another tape or side, rewound. The machine runs on."""
-        path = find_program(file_name(file))
-        content = read(path, self._board.model.name).content
-        if not isinstance(content, Tape):
-            raise FormatError(f"{file}: is not a tape. Use `load` for other files.")
+        opened, path = find_and_read(file, self._board.model.name)
+        if not isinstance(content := opened.content, Tape):
+            raise FormatError(f"{path or opened.name}: is not a tape. Use `load` for other files.")
         self._deck.insert(content, path)
 
     def eject(self) -> None:

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable
 
-from zxemu.arguments import seconds_as_tstates, whole_number
+from zxemu.arguments import seconds_as_tstates
 from zxemu.board.board import Board
 from zxemu.errors import UsageError
 from zxemu.firmware.screen_text import font_of, screen_text, timeout_error
+from zxemu.symbols import BankedAddress
 
 Text = str | re.Pattern[str]
 
@@ -16,7 +17,7 @@ def run_until(
     machine: object,
     condition: Callable[..., object] | None,
     text: Text | None,
-    pc: int | None,
+    places: list[BankedAddress],
     timeout: float,
 ) -> None:
     goals: dict[str, Callable[[], object]] = {}
@@ -24,7 +25,7 @@ def run_until(
         goals["the condition was not met"] = _without_arguments(condition, machine)
     if text is not None:
         goals[f"{getattr(text, 'pattern', text)!r} did not appear"] = _text_finder(board, text)
-    addresses = [] if pc is None else [whole_number(pc, "pc", 0xFFFF)]
+    addresses = [place.address for place in places]
     if not goals and not addresses:
         raise UsageError("run_until needs a condition, text= or pc=.")
     deadline = board.tstates + seconds_as_tstates(timeout, "timeout", board.z.clock_hz)
@@ -33,7 +34,9 @@ def run_until(
             missed = [*goals, *(f"PC did not reach 0x{address:04X}" for address in addresses)]
             raise timeout_error(board, " and ".join(missed), timeout)
         if board.run(deadline, board.z.frame_count + 1 if goals else deadline, addresses):
-            break
+            pc = board.cpu.pc
+            if {BankedAddress(pc), BankedAddress(pc, board.bank_at(pc))} & set(places):
+                break
 
 
 def _without_arguments(condition: Callable[..., object], machine: object) -> Callable[[], object]:

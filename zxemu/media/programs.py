@@ -8,7 +8,7 @@ from pathlib import Path
 
 from zxemu.errors import FormatError
 from zxemu.files import FilePath, read_file
-from zxemu.formats.members import is_member
+from zxemu.formats.members import is_member, split_address
 from zxemu.media.catalogue import PROGRAMS, PinnedFile, Program
 from zxemu.media.download import DownloadFailed, download, download_urls
 from zxemu.media.places import own_tapes_folder
@@ -18,8 +18,9 @@ from zxemu.media.store import read_if_genuine, store, stored_path
 def find_program(name: FilePath) -> Path:
     """A file or a zip's member as it is; else the catalogue's program, downloaded if need be."""
     path = Path(name)
-    is_folder = os.path.isdir(path)
-    if (os.path.exists(path) and not is_folder) or is_member(path):
+    file, _ = split_address(path)
+    is_folder = os.path.isdir(file)
+    if (os.path.exists(file) and not is_folder) or is_member(file):
         return path
     for program in PROGRAMS:
         if os.fspath(name).lower() in (program.name, _file_name(program)):

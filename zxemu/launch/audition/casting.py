@@ -44,7 +44,7 @@ def first_choice(opened: Opened, model: str | None, usr0: bool = False) -> tuple
 def choose_setup(
     board: Board,
     opened: Opened,
-    path: Path,
+    path: Path | None,
     manner: Manner,
     *,
     keeps_model: bool,
@@ -73,7 +73,7 @@ def choose_setup(
     return _audition(stage, first)
 
 
-def foresee(opened: Opened, path: Path) -> tuple[Verdict, str]:
+def foresee(opened: Opened, path: Path | None) -> tuple[Verdict, str]:
     """What opening the file with no options would choose, and why. It fetches no ROM."""
     model, reason = choose_model(opened)
     verdict = Verdict(Setup(model, None if MODELS[model].ula else MODELS[model].ram_k))

@@ -40,7 +40,7 @@ class Verdict(NamedTuple):
 @dataclass(frozen=True)
 class Stage:
     tape: Tape
-    path: Path
+    path: Path | None
     options: Options  # the user's, of which a setup overrides the RAM and the add-ons
     roms: dict[str, bytes]  # by model: those that need not be looked for
     rom_folder: Path | None = None
