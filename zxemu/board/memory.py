@@ -113,7 +113,7 @@ class Bytes:
         except TypeError:
             raise IndexTypeError(f"A slice of memory takes whole numbers, not {span!r}.") from None
 
-    def _address(self, index: Place) -> int:
+    def _address(self, index: Index) -> int:
         if not hasattr(index, "__index__"):
             raise IndexTypeError(f"An address must be a whole number, not {index!r}.")
         address = operator.index(index)
