@@ -16,11 +16,16 @@ jobs:
           path: ~/.cache/zxemu
           key: zxemu-${{ runner.os }}-${{ runner.arch }}-${{ github.run_id }}
           restore-keys: zxemu-${{ runner.os }}-${{ runner.arch }}-
-      - run: sudo apt-get update && sudo apt-get install -y pasmo
+      - run: sudo apt-get update && sudo apt-get install -y pasmo sdcc lcov
       - run: pip install ./zxemu-*.whl pytest pytest-xdist  # or git+URL, for a zxemu repository
       # For a baseline CPU, so that the cache serves every runner. Name the models that you test.
       - run: zxemu compile --baseline --model 48k
       - run: pytest -n auto --junitxml=results.xml --zx-lcov=lcov.info
+      - run: genhtml lcov.info -o coverage
+      - uses: actions/upload-artifact@v4
+        with:
+          name: coverage
+          path: coverage
       - uses: actions/upload-artifact@v4
         if: failure()
         with:
