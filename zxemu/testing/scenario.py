@@ -4,17 +4,18 @@ import math
 import os
 import re
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import zxemu
-from zxemu.errors import BasicError, FormatError, MissingRom, Timeout, ZxError, ZxWarning
+from zxemu.errors import BasicError, Crash, FormatError, MissingRom, Timeout, ZxError, ZxWarning
 from zxemu.testing.artefacts import make_folder
 from zxemu.testing.booting import DEFAULT_MODEL, booted, with_addons
 from zxemu.testing.pictures import check_picture
-from zxemu.testing.scenario_file import Scenario, as_list
+from zxemu.testing.scenario_file import Scenario, Step, as_list
 
 if TYPE_CHECKING:
     from zxemu.machine.machine import Machine
@@ -64,14 +65,24 @@ def start_machine(scenario: Scenario, model: str | None, addons: Sequence[str] =
 
 def follow(scenario: Scenario, zx: "Machine", pictures: Pictures) -> None:
     """Raises StepFailed if the program is wrong, and FormatError if the scenario is."""
-    actions = _Actions(scenario, zx, pictures)
-    for step in scenario.steps:
-        try:
-            getattr(actions, step.action)(step.value, **step.modifiers)
-        except (AssertionError, BasicError, Timeout) as error:
-            raise StepFailed(f"{step.place}: {error}") from None
-        except ZxError as error:
-            raise FormatError(f"{step.place}: {error}") from None
+    with ExitStack() as recording:  # that of a failure is written too
+        actions = _Actions(scenario, zx, pictures, recording)
+        for step in scenario.steps:
+            with _blaming(step):
+                getattr(actions, step.action)(step.value, **step.modifiers)
+        if last := [step for step in scenario.steps if step.action == "record"][-1:]:
+            with _blaming(last[0]):
+                recording.close()
+
+
+@contextmanager
+def _blaming(step: Step) -> Iterator[None]:
+    try:
+        yield
+    except (AssertionError, BasicError, Crash, Timeout) as error:
+        raise StepFailed(f"{step.place}: {error}") from None
+    except ZxError as error:
+        raise FormatError(f"{step.place}: {error}") from None
 
 
 def beside(scenario: Scenario, name: str) -> Path:
@@ -94,8 +105,9 @@ def _program(scenario: Scenario, name: str) -> str | Path:
 class _Actions:
     """A method for each kind of step, which takes the step's value and its modifiers."""
 
-    def __init__(self, scenario: Scenario, zx: "Machine", pictures: Pictures) -> None:
+    def __init__(self, scenario: Scenario, zx: "Machine", pictures: Pictures, recording: ExitStack) -> None:
         self._scenario, self._zx, self._pictures = scenario, zx, pictures
+        self._recording = recording
         if any(step.action in ("expect_output", "expect_exit") for step in scenario.steps):
             from zxemu.machine.machine import monitor_of
 
@@ -124,8 +136,35 @@ class _Actions:
     def execute(self, lines: str, timeout: float = _WAIT_SECONDS) -> None:
         self._zx.basic.execute(lines, timeout)
 
-    def poke(self, values: Any, address: int) -> None:
-        self._zx.memory[address : address + len(as_list(values))] = as_list(values)
+    def poke(self, values: Any, address: int | str) -> None:
+        memory, span = self._bytes_at(address, len(as_list(values)))
+        memory[span] = as_list(values)
+
+    def symbols(self, names: Any) -> None:
+        for name in as_list(names):
+            self._zx.symbols.load(beside(self._scenario, name))
+
+    def call(
+        self,
+        address: int | str,
+        registers: dict[str, Any] | None = None,
+        stack: Any = None,
+        max_tstates: int | None = None,
+        timeout: float = _WAIT_SECONDS,
+    ) -> None:
+        pushed = b"" if stack is None else bytes(as_list(stack))
+        tstates = self._zx.call(address, timeout, stack=pushed, **(registers or {}))
+        if max_tstates is not None and tstates > max_tstates:
+            excess = tstates - max_tstates
+            raise AssertionError(f"it took {tstates} T-states, {excess} over its budget.")
+
+    def record(self, names: Any) -> None:
+        self._recording.close()
+        files = [self._model_file(name) for name in as_list(names)]
+        for file in files:
+            make_folder(file.parent)
+        if files:
+            self._recording.enter_context(self._zx.record(*files))
 
     def wait(self, text_or_seconds: str | float, timeout: float = _WAIT_SECONDS) -> None:
         if isinstance(text_or_seconds, str):
@@ -187,12 +226,26 @@ class _Actions:
 
         self._retry(problem, timeout)
 
-    def expect_memory(self, values: Any, address: int, timeout: float = _EXPECT_SECONDS) -> None:
+    def expect_memory(self, values: Any, address: int | str, timeout: float = _EXPECT_SECONDS) -> None:
         def problem() -> str | None:
-            found = list(self._zx.memory[address : address + len(as_list(values))])
+            memory, span = self._bytes_at(address, len(as_list(values)))
+            found = list(memory[span])
             return None if found == as_list(values) else f"the memory holds {found}"
 
         self._retry(problem, timeout)
+
+    def expect_registers(self, wanted: dict[str, Any]) -> None:
+        pairs = {
+            name: (getattr(self._zx.cpu, name), self._zx.symbols.value(value))
+            for name, value in wanted.items()
+        }
+        wrong = [
+            f"{name} is {_shown(found)}, not {_shown(value)}"
+            for name, (found, value) in pairs.items()
+            if found != value
+        ]
+        if wrong:
+            raise AssertionError(" and ".join(wrong) + ".")
 
     def expect_report(self, code: str | int, timeout: float = _WAIT_SECONDS) -> None:
         report: Any
@@ -215,6 +268,13 @@ class _Actions:
         if host.exit_code != code:
             raise AssertionError(f"it exited with code {host.exit_code}.\n{host.text}".rstrip())
 
+    def _bytes_at(self, address: int | str, count: int) -> tuple[Any, slice]:
+        """A symbol's bytes are in its own bank, paged in or not."""
+        start, bank = self._zx.symbols.banked(address)
+        if bank is None:
+            return self._zx.memory, slice(start, start + count)
+        return self._zx.banks[bank], slice(start % _BANK_BYTES, start % _BANK_BYTES + count)
+
     def _expect_within(self, text: str, what: str, read: Callable[[], str], timeout: float) -> None:
         self._retry(lambda: None if text in read() else f"{what} is {read()[-500:]!r}", timeout)
 
@@ -226,7 +286,14 @@ class _Actions:
 
     def _picture_file(self, name: str) -> Path:
         self._zx.run(frames=2)  # so that the last whole frame shows what the steps have done
+        return self._model_file(name)
+
+    def _model_file(self, name: str) -> Path:
         return beside(self._scenario, name.replace("{model}", self._zx.model))
+
+
+def _shown(value: int) -> str:
+    return str(value).lower() if isinstance(value, bool) else f"{value} (0x{value:02X})"
 
 
 def _are_equal(found: Any, wanted: Any) -> bool:

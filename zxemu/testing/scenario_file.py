@@ -56,6 +56,11 @@ def _is_basic_value(value: Any) -> bool:
     return is_array or type(value) in (int, float, str)
 
 
+def _is_register_table(value: Any) -> bool:
+    values = list(value.values()) if isinstance(value, dict) else []
+    return bool(values) and all(_ADDRESS.accepts(each) or _FLAG.accepts(each) for each in values)
+
+
 _TEXT = Kind("some text in quotes", lambda value: isinstance(value, str) and value)
 _FLAG = Kind("true or false", lambda value: isinstance(value, bool))
 _SECONDS = Kind("seconds, from 0 to 86400", lambda v: type(v) in (int, float) and 0 <= v <= 86400)
@@ -66,15 +71,24 @@ _VARIABLES = Kind(
     lambda value: isinstance(value, dict) and value and all(map(_is_basic_value, value.values())),
 )
 _BYTES, _FRAMES = _one_or_list(_whole(0, 255)), _whole(0, 1_000_000)
+_ADDRESS = _either(_whole(0, 0xFFFF), Kind("a symbol in quotes", _TEXT.accepts))
+_REGISTERS = Kind('a table such as { a = 1, hl = "buffer", iff1 = false }', _is_register_table)
+_RECORDING = Kind(
+    "the name of a .gif or .wav file in quotes",
+    lambda value: isinstance(value, str) and value.lower().endswith((".gif", ".wav")),
+)
 
 _MODIFIERS = {
-    "address": _whole(0, 0xFFFF),
+    "address": _ADDRESS,
     "autorun": _FLAG,
     "usr0": _FLAG,
     "border": _FLAG,
     "column": _whole(0, 63),
     "frames": _FRAMES,
+    "max_tstates": _whole(1, 10**12),
+    "registers": _REGISTERS,
     "row": _whole(0, 23),
+    "stack": _BYTES,
     "stick": _whole(1, 2),
     "timeout": _SECONDS,
     "times": _whole(1, 10_000),
@@ -89,14 +103,18 @@ _ACTIONS = {
     "enter": (_TEXT, "timeout"),
     "execute": (_TEXT, "timeout"),
     "poke": (_BYTES, "address"),
+    "symbols": (_one_or_list(_TEXT), ""),
+    "call": (_ADDRESS, "registers stack max_tstates timeout"),
     "wait": (_either(_TEXT, _SECONDS), "timeout"),
     "wait_frames": (_FRAMES, ""),
     "screenshot": (_TEXT, ""),
+    "record": (_one_or_list(_RECORDING, fewest=0), ""),
     "expect": (_TEXT, "row column timeout"),
     "expect_absent": (_TEXT, "timeout"),
     "expect_pattern": (_PATTERN, "timeout"),
     "expect_variables": (_VARIABLES, "timeout"),
     "expect_memory": (_BYTES, "address timeout"),
+    "expect_registers": (_REGISTERS, ""),
     "expect_report": (_either(_TEXT, _whole(0, 9)), "timeout"),
     "expect_printer": (_TEXT, "timeout"),
     "expect_picture": (_TEXT, "border"),
@@ -202,11 +220,23 @@ def _step(table: Any, place: str) -> Step:
     _check_table(table, {action: kind} | {key: _MODIFIERS[key] for key in modifiers.split()}, place)
     if "address" in modifiers and "address" not in table:
         raise FormatError(f"{place}: needs an address, such as address = 23672.")
-    if "address" in table and table["address"] + len(as_list(table[action])) > 0x10000:
+    address = table.get("address")
+    if isinstance(address, int) and address + len(as_list(table[action])) > 0x10000:
         raise FormatError(f"{place}: goes past the last address, 65535.")
     if action == "wait" and "timeout" in table and not isinstance(table[action], str):
         raise FormatError(f"{place}: only a wait for text has a timeout. Put the text in quotes.")
+    if registers := table.get("registers", table.get("expect_registers")):
+        _check_registers(registers, place)
     return Step(place, action, table[action], {key: table[key] for key in table if key != action})
+
+
+def _check_registers(values: dict[str, Any], place: str) -> None:
+    from zxemu.board.registers import Registers, is_register
+
+    for name in values:
+        if not is_register(name):
+            known = [each for each in vars(Registers) if is_register(each)]
+            raise FormatError(f"{place}: there is no register {name!r}. {_suggest(name, known)}")
 
 
 def _check_table(table: dict[str, Any], kinds: Mapping[str, Kind], place: str) -> None:
