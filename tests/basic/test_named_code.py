@@ -45,6 +45,14 @@ def test_a_listing_runs_its_machine_code(model, text):
     zx.run_until(lambda: zx.basic.variables.get("a") == 42, timeout=10)
 
 
+@pytest.mark.parametrize(("model", "address"), [("48k", 23760), ("128k", 23760), ("zx81", 16514)])
+def test_newlines_in_the_code_do_not_end_its_line(model, address):
+    Path("src/a.bin").write_bytes(bytes.fromhex("110d76 11760d") + RETURN_42)  # LD DE, twice
+    zx = machine(model)
+    zx.load(listing(f"#rem a.bin\n10 LET A=USR {address}"))
+    zx.run_until(lambda: zx.basic.variables.get("a") == 42, timeout=10)
+
+
 def test_it_builds_what_the_options_build():
     options = "--rem", "src/a.bin@2", "--code", "src/a.bin@32768"
     zxemu("build", listing(LOADER), "-o", "options.tap", *options)

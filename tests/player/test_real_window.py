@@ -118,6 +118,14 @@ def test_watch_reloads_and_survives_a_bad_edit(launch, tmp_path):
     window.wait_for_text("second")
 
 
+def test_watch_reloads_when_the_machine_code_changes(launch, tmp_path):
+    (tmp_path / "a.bin").write_bytes(b"\x01\x01\x00\xc9")  # LD BC,1; RET
+    window = launch(listing(tmp_path, '#rem a.bin\n10 PRINT "got ";USR 23760'), "--watch")
+    window.wait_for_text("got 1")
+    (tmp_path / "a.bin").write_bytes(b"\x01\x02\x00\xc9")
+    window.wait_for_text("got 2")
+
+
 def test_with_no_display_it_points_to_headless():
     hidden = ("DISPLAY", "WAYLAND", "SDL", "XDG_RUNTIME")
     environment = {k: v for k, v in os.environ.items() if not k.startswith(hidden)}

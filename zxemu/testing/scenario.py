@@ -105,7 +105,9 @@ def _program(scenario: Scenario, name: str) -> str | Path:
 class _Actions:
     """A method for each kind of step, which takes the step's value and its modifiers."""
 
-    def __init__(self, scenario: Scenario, zx: "Machine", pictures: Pictures, recording: ExitStack) -> None:
+    def __init__(
+        self, scenario: Scenario, zx: "Machine", pictures: Pictures, recording: ExitStack
+    ) -> None:
         self._scenario, self._zx, self._pictures = scenario, zx, pictures
         self._recording = recording
         if any(step.action in ("expect_output", "expect_exit") for step in scenario.steps):
@@ -226,7 +228,9 @@ class _Actions:
 
         self._retry(problem, timeout)
 
-    def expect_memory(self, values: Any, address: int | str, timeout: float = _EXPECT_SECONDS) -> None:
+    def expect_memory(
+        self, values: Any, address: int | str, timeout: float = _EXPECT_SECONDS
+    ) -> None:
         def problem() -> str | None:
             memory, span = self._bytes_at(address, len(as_list(values)))
             found = list(memory[span])
