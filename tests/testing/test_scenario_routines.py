@@ -44,7 +44,7 @@ def test_a_stored_version_1_scenario_runs():
 def test_calls():
     steps = """
       { call = "double", registers = { hl = "half", iff1 = false }, max_tstates = 21 },
-      { expect_registers = { hl = "double", h = 0x80, iff1 = false } },
+      { expect_registers = { hl = "double", h = 0x80, carry = false, iff1 = false } },
       { call = 0x8002, stack = [0x34, 0x12] },
       { expect_registers = { hl = 0x1234 } },
       { expect_memory = [0xD1, 0xE1], address = "take" },

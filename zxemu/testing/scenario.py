@@ -139,8 +139,7 @@ class _Actions:
         self._zx.basic.execute(lines, timeout)
 
     def poke(self, values: Any, address: int | str) -> None:
-        memory, span = self._bytes_at(address, len(as_list(values)))
-        memory[span] = as_list(values)
+        self._zx.memory[self._span(address, values)] = as_list(values)
 
     def symbols(self, names: Any) -> None:
         for name in as_list(names):
@@ -232,8 +231,7 @@ class _Actions:
         self, values: Any, address: int | str, timeout: float = _EXPECT_SECONDS
     ) -> None:
         def problem() -> str | None:
-            memory, span = self._bytes_at(address, len(as_list(values)))
-            found = list(memory[span])
+            found = list(self._zx.memory[self._span(address, values)])
             return None if found == as_list(values) else f"the memory holds {found}"
 
         self._retry(problem, timeout)
@@ -272,12 +270,9 @@ class _Actions:
         if host.exit_code != code:
             raise AssertionError(f"it exited with code {host.exit_code}.\n{host.text}".rstrip())
 
-    def _bytes_at(self, address: int | str, count: int) -> tuple[Any, slice]:
-        """A symbol's bytes are in its own bank, paged in or not."""
-        start, bank = self._zx.symbols.banked(address)
-        if bank is None:
-            return self._zx.memory, slice(start, start + count)
-        return self._zx.banks[bank], slice(start % _BANK_BYTES, start % _BANK_BYTES + count)
+    def _span(self, address: int | str, values: Any) -> slice:
+        """It starts with the symbol itself, which knows its bank."""
+        return slice(address, self._zx.symbols.address(address) + len(as_list(values)))
 
     def _expect_within(self, text: str, what: str, read: Callable[[], str], timeout: float) -> None:
         self._retry(lambda: None if text in read() else f"{what} is {read()[-500:]!r}", timeout)
