@@ -83,7 +83,7 @@ def test_symbols_mean_their_own_banks():
             1,
             "hl is 16 (0x10), not 17 (0x11).",
         ),
-        ("{ call = 0 }", 1, "reset the machine"),
+        ('{ poke = 0xC7, address = "take" }, { call = "take" }', 1, "reset the machine"),
         ('{ poke = [0x18, 0xFE], address = "take" }, { call = "take", timeout = 1 }', 1, "return"),
         ('{ call = "duoble" }', 2, "Did you mean 'double'?"),
         ('{ call = "double", registers = { timeout = 1 } }', 2, "no register 'timeout'"),
