@@ -36,8 +36,10 @@ def test_the_windows_frames_run_to_a_breakpoint_even_in_a_copy_of_the_machine(de
     puppet, client = debugged
     client.start_at(0x8000, "010030 0b 78 b1 20fb 18fe")  # counts down for four frames
     client.break_at(0x8008)
+    puppet.machine.debug.break_at(0x8003, when=lambda zx: zx.cpu.bc == 1)
     puppet.player.session.save_slot(0)
     puppet.player.session.load_slot(0)
+    assert client.run()[:2] == (dzrp.OTHER, 0x8003)
     assert client.run()[:2] == (dzrp.BREAKPOINT, 0x8008)
     assert puppet.machine.cpu.pc == 0x8008
     assert puppet.player.frames_run > 3

@@ -8,7 +8,7 @@ from zxemu.board.board import Board
 from zxemu.debug.breakpoints import Break, Breakpoint
 from zxemu.frontends.dzrp.protocol import Reason, pause_notification
 from zxemu.frontends.dzrp.slots import bank_at
-from zxemu.machine.machine import Machine, board_of
+from zxemu.machine.machine import Machine, board_of, monitor_of
 
 _MOST_TRIGGERS = 0x1000
 _BRIEF_TSTATES = 2000
@@ -42,6 +42,9 @@ class Debuggee:
         triggers = {number: trigger for number, (trigger, _) in self._triggers.items()}
         goals = list(self._goals)
         self.clear()
+        if machine.model == self.machine.model:
+            for watch in monitor_of(self.machine).breakpoints:  # those that no client set
+                monitor_of(machine).add(watch)
         self.machine = machine
         self._triggers = {number: (each, self._arm(each)) for number, each in triggers.items()}
         self._set_goals(goals)
