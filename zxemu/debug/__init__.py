@@ -1,5 +1,6 @@
 """The debugger, the profiler and the disassembler. A machine's own is `zx.debug`."""
 
+from zxemu.debug.backtrace import StackFrame
 from zxemu.debug.breakpoints import Break, Breakpoint
 from zxemu.debug.counts import Cost
 from zxemu.debug.debugger import Debugger
@@ -17,6 +18,7 @@ __all__ = [
     "HostPort",
     "Instruction",
     "Profile",
+    "StackFrame",
     "Step",
     "Trace",
     "disassemble",

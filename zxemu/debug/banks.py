@@ -1,9 +1,17 @@
 """What an address means once it is given a bank: a byte of that bank, wherever it is paged."""
 
+import numpy as np
+
 from zxemu.arguments import one_of
 from zxemu.board.board import Board
+from zxemu.core.records import Array
 from zxemu.errors import UsageError
 from zxemu.symbols import BankedAddress
+
+WINDOW_BYTES = 0x4000
+SMALLEST_PAGE_BYTES = 0x2000  # a Timex pages by 8K
+UNPAGED_RAM_K = 48
+NO_BANK = -1
 
 _FIRST_RAM_ADDRESS = 0x4000  # where a bank too long to be paged starts: a ZX81's 32K or 48K
 
@@ -14,6 +22,12 @@ def checked_bank(board: Board, bank: int) -> int:
 
 def bank_holding(board: Board, location: int) -> int | None:
     return next((n for n in board.model.banks if location in board.bank_locations(n)), None)
+
+
+def paged_banks(board: Board) -> Array:
+    """The bank in each 8K that the CPU sees, or NO_BANK."""
+    banks = map(board.bank_at, range(0, 0x10000, SMALLEST_PAGE_BYTES))
+    return np.array([NO_BANK if bank is None else bank for bank in banks], np.int16)
 
 
 def rest_of_bank(board: Board, address: int, bank: int) -> range:

@@ -70,7 +70,7 @@ class Watch:
     """A breakpoint as the monitor sees it."""
 
     description: str
-    target: Target
+    targets: tuple[Target, ...]  # several only for a source line whose code is in several places
     when: Condition | None
     is_hook: bool = False
     hits: int = 0

@@ -4,17 +4,20 @@ import math
 
 from zxemu.arguments import one_of, port_decoding, whole_number
 from zxemu.board.board import Board
-from zxemu.core.probe.state import LINE_NUMBERS, Activity, Mark
+from zxemu.core.probe.state import LINE_NUMBERS, Mark
+from zxemu.debug import conditions, search
+from zxemu.debug.backtrace import StackFrame, backtrace
 from zxemu.debug.banks import rest_of_bank, span_in_bank
 from zxemu.debug.breakpoints import Break, Breakpoint, Condition, Space, Target, Watch
 from zxemu.debug.disassembly import Instruction, instruction_at
 from zxemu.debug.monitor import Monitor
 from zxemu.debug.profile import Profile
+from zxemu.debug.stepping import Stepper
 from zxemu.debug.trace import Trace
 from zxemu.errors import UsageError
 from zxemu.symbols import Address, BankedAddress
 
-_REPEATING = ("LDIR", "LDDR", "CPIR", "CPDR", "INIR", "INDR", "OTIR", "OTDR")
+When = Condition | str | None  # text is as after "if" at the prompt
 
 
 class Debugger:
@@ -31,18 +34,17 @@ class Debugger:
         return tuple(self._monitor.breakpoints.values())
 
     def break_at(
-        self, address: Address, *, bank: int | None = None, when: Condition | None = None
+        self, address: Address, *, bank: int | None = None, when: When = None
     ) -> Breakpoint:
-        """Stop before the instruction at this address, if `when(zx)` is true."""
-        at = self._monitor.symbols.banked(address, bank)
-        target = _bytes_at(self._board, at, 1, Mark.EXECUTE.value)
-        return self._add(f"breakpoint at {self._monitor.place(*at)}", target, when)
+        """Stop before the instruction at this address or source line, if `when(zx)` is true."""
+        place, targets = _code_at(self._monitor, address, bank)
+        return self._add(f"breakpoint at {place}", targets, when)
 
-    def break_at_line(self, line: int, *, when: Condition | None = None) -> Breakpoint:
+    def break_at_line(self, line: int, *, when: When = None) -> Breakpoint:
         """Stop before the first statement of a BASIC line."""
         line = whole_number(line, "A line number", LINE_NUMBERS - 1, 1)
         target = Target(Space.LINES, Mark.EXECUTE.value, range(line, line + 1))
-        return self._add(f"breakpoint at BASIC line {line}", target, when)
+        return self._add(f"breakpoint at BASIC line {line}", (target,), when)
 
     def watch(
         self,
@@ -51,7 +53,7 @@ class Debugger:
         *,
         on: str = "write",
         bank: int | None = None,
-        when: Condition | None = None,
+        when: When = None,
     ) -> Breakpoint:
         """Stop after an instruction that does a "read", a "write" or an "access" of these bytes."""
         at = self._monitor.symbols.banked(address, bank)
@@ -59,7 +61,7 @@ class Debugger:
         last = f" to ${at.address + length - 1:04X}" if length > 1 else ""
         span = self._monitor.place(*at) + last
         target = _bytes_at(self._board, at, length, _access_marks(on))
-        return self._add(f"watchpoint on {on} of {span}", target, when)
+        return self._add(f"watchpoint on {on} of {span}", (target,), when)
 
     def watch_port(
         self,
@@ -67,13 +69,13 @@ class Debugger:
         *,
         mask: int | None = None,
         on: str = "access",
-        when: Condition | None = None,
+        when: When = None,
     ) -> Breakpoint:
         """The same for a port. Only the bits in `mask` count: by default 8 if it is below 256."""
         port = self._monitor.symbols.address(port)
         mask, match = port_decoding(port, mask)
         target = Target(Space.PORTS, _access_marks(on), range(match, match + 1), mask)
-        return self._add(f"watchpoint on {on} of port ${port:02X}", target, when)
+        return self._add(f"watchpoint on {on} of port ${port:02X}", (target,), when)
 
     # Running
 
@@ -91,22 +93,11 @@ class Debugger:
 
     def step_over(self, timeout: float = 60) -> Break | None:
         """Run one instruction, with any routine that it calls, its repeats, and any interrupt."""
-        cpu, probe = self._board.cpu, self._monitor.probe
-        instruction = instruction_at(self._board, self._monitor.symbols, cpu.pc)
-        waits = cpu.halted or instruction.text == "HALT"
-        if instruction.text in _REPEATING and not waits:
-            after = (instruction.address + len(instruction.code)) & 0xFFFF
-            return self._move("the instruction did not end", timeout, goals=[after])
-        while True:
-            sp = cpu.sp
-            if stop := self.step(1, timeout):
-                return stop
-            is_interrupt = probe.activity == Activity.INTERRUPT
-            is_call = is_interrupt or (instruction.text[:3] in ("CAL", "RST") and cpu.sp != sp)
-            if is_call:
-                stop = self._move("it did not return", timeout, return_sp=cpu.sp, is_onward=True)
-            if stop or waits or not is_interrupt:
-                return stop
+        return Stepper(self._monitor, timeout).instruction()
+
+    def step_source(self, timeout: float = 60, *, over: bool = False) -> Break | None:
+        """Run to the start of a line of assembler or C. With `over`, none in a called routine."""
+        return Stepper(self._monitor, timeout).source_line(enters_calls=not over)
 
     def step_out(self, timeout: float = 60) -> Break | None:
         """Run until the present routine has returned."""
@@ -116,7 +107,7 @@ class Debugger:
     def step_line(self, timeout: float = 60) -> Break:
         """Run to the start of the next BASIC line."""
         target = Target(Space.LINES, Mark.EXECUTE.value, range(LINE_NUMBERS))
-        with self._add("breakpoint at every line", target, None):
+        with self._add("breakpoint at every line", (target,), None):
             stop = self._move("no BASIC line started", timeout)
         assert stop
         return stop
@@ -149,6 +140,14 @@ class Debugger:
             at += len(instructions[-1].code)
         return instructions
 
+    def backtrace(self) -> list[StackFrame]:
+        """PC, and then each call that has yet to return, the latest first."""
+        return backtrace(self._board, self._monitor.symbols)
+
+    def find(self, pattern: search.Pattern, *, bank: int | None = None) -> list[int]:
+        """Where text or bytes are, as indexes of `zx.memory` or of the bank. None is any byte."""
+        return search.find(self._board, pattern, bank)
+
     def trace(self, limit: int = 100_000) -> Trace:
         """Start to record instructions, keeping the latest `limit`."""
         return Trace(self._monitor, whole_number(limit, "limit", smallest=1))
@@ -157,10 +156,19 @@ class Debugger:
         """Start to count the runs and T-states of each address and BASIC line."""
         return Profile(self._monitor, bank)
 
-    def _add(self, description: str, target: Target, when: Condition | None) -> Breakpoint:
-        if when is not None:
+    def _add(self, description: str, targets: tuple[Target, ...], when: When) -> Breakpoint:
+        if isinstance(when, str):
+            when = self._parsed(when, targets[0].space)
+        elif when is not None:
             _check_callable(when)
-        return self._monitor.add(Watch(description, target, when))
+        return self._monitor.add(Watch(description, targets, when))
+
+    def _parsed(self, text: str, space: Space) -> Condition:
+        if space is Space.LINES:
+            test = conditions.variable_condition(self._board, text)
+        else:
+            test = conditions.register_condition(self._board, self._monitor.symbols, text)
+        return lambda _machine: test()
 
 
 def add_hook(
@@ -172,10 +180,18 @@ def add_hook(
         z.pc, z.sp = monitor.board.read_word(z.sp), (z.sp + 2) & 0xFFFF
 
     _check_callable(callback)
-    at = monitor.symbols.banked(address, bank)
-    target = _bytes_at(monitor.board, at, 1, Mark.EXECUTE.value)
+    place, targets = _code_at(monitor, address, bank)
     action = call_and_return if replace else callback
-    return monitor.add(Watch(f"hook at {monitor.place(*at)}", target, action, True))
+    return monitor.add(Watch(f"hook at {place}", targets, action, True))
+
+
+def _code_at(
+    monitor: Monitor, address: Address, bank: int | None
+) -> tuple[str, tuple[Target, ...]]:
+    """The place in words, and the instructions there."""
+    starts = monitor.symbols.all_banked(address, bank)
+    place = monitor.place(*starts[0]) + (f" and {len(starts) - 1} more" if starts[1:] else "")
+    return place, tuple(_bytes_at(monitor.board, at, 1, Mark.EXECUTE.value) for at in starts)
 
 
 def _bytes_at(board: Board, at: BankedAddress, length: int, marks: int) -> Target:

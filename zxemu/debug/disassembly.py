@@ -1,16 +1,19 @@
 """Machine code as text. Opcodes are decoded by their bit fields: xx yyy zzz, with yyy = pp q."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from zxemu.arguments import some_bytes, whole_number
 from zxemu.board.board import Board
-from zxemu.debug.banks import read_bytes
+from zxemu.debug.banks import WINDOW_BYTES, read_bytes
+from zxemu.debug.source import as_paged, quoted
 from zxemu.errors import UsageError
 from zxemu.symbols import BankedAddress, Symbols
 
 LONGEST_INSTRUCTION_BYTES = 4
+
+Namer = Callable[[int], str | None]  # gives the name of an address in an operand
 
 _REGISTERS = ("B", "C", "D", "E", "H", "L", "(HL)", "A")
 _PAIRS = ("BC", "DE", "HL", "SP")
@@ -43,7 +46,7 @@ def disassemble(
     instructions, offset = [], 0
     while offset < len(code):
         part = code[offset : offset + LONGEST_INSTRUCTION_BYTES]
-        instructions.append(decode(part, (address + offset) & 0xFFFF, names))
+        instructions.append(decode(part, (address + offset) & 0xFFFF, names.get))
         offset += len(instructions[-1].code)
     return instructions
 
@@ -52,21 +55,35 @@ def instruction_at(
     board: Board, symbols: Symbols, address: int, bank: int | None = None
 ) -> Instruction:
     code = read_bytes(board, BankedAddress(address, bank), LONGEST_INSTRUCTION_BYTES)
-    return decode(code, address, names_by_address(symbols))
+
+    def bank_of(operand: int) -> int | None:
+        is_beside = operand // WINDOW_BYTES == address // WINDOW_BYTES
+        return as_paged(board, operand, bank if is_beside else None).bank
+
+    return decode(code, address, lambda operand: name_in_bank(symbols, operand, bank_of(operand)))
 
 
 def labelled_instruction(
     board: Board, symbols: Symbols, address: int, bank: int | None = None
 ) -> str:
     text = f"{BankedAddress(address, bank).prefix}{instruction_at(board, symbols, address, bank)}"
-    return f"{text:40} {symbols.place(address)}".rstrip()
+    at = as_paged(board, address, bank)
+    return f"{text:40} {symbols.place(*at):16} {quoted(symbols.source_at(*at))}".rstrip()
+
+
+def name_in_bank(symbols: Symbols, address: int, bank: int | None) -> str | None:
+    """A label before a constant, and never a label of another bank."""
+    names = [name for name, value in symbols.items() if value == address]
+    names = [name for name in names if symbols.banked(name).bank in (None, bank)]
+    label, offset = (names and symbols.label(address, bank)) or ("", 1)
+    return min(names, default=None) if offset else label
 
 
 def names_by_address(symbols: Mapping[str, int]) -> dict[int, str]:
     return {symbols[name]: name for name in sorted(symbols, reverse=True)}
 
 
-def decode(code: bytes, address: int, names: Mapping[int, str]) -> Instruction:
+def decode(code: bytes, address: int, name_of: Namer = lambda _: None) -> Instruction:
     """The first instruction in `code`."""
     padded = code.ljust(LONGEST_INSTRUCTION_BYTES, b"\0")
     template, length = _template(padded)
@@ -86,7 +103,7 @@ def decode(code: bytes, address: int, names: Mapping[int, str]) -> Instruction:
             return f"${number:02X}"
         number = (address + length + number) & 0xFFFF if kind == "e" else number
         may_be_named = kind != "nn" or number >= _FIRST_NAMED_CONSTANT
-        return names[number] if may_be_named and number in names else f"${number:04X}"
+        return (may_be_named and name_of(number)) or f"${number:04X}"
 
     text = re.sub("nn|aa|[nde]", operand, template)
     if code[0] in _INDEX_PREFIXES and padded[1] == 0xCB:

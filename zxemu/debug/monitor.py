@@ -15,14 +15,17 @@ from zxemu.board.observers import CoreCall, Observer
 from zxemu.core.probe.state import NO_STACK, Event, Mark, Probe
 from zxemu.core.records import Array
 from zxemu.core.z80.state import BUS_LOG_CYCLES, NEVER, Cycle
-from zxemu.debug.banks import bank_holding
+from zxemu.debug.banks import UNPAGED_RAM_K, bank_holding, paged_banks
 from zxemu.debug.breakpoints import Break, Breakpoint, Space, Watch
 from zxemu.debug.history import History
 from zxemu.debug.host_port import HostPort
+from zxemu.debug.source import as_paged
 from zxemu.firmware.known import firmware_of
 from zxemu.firmware.screen_text import timeout_error
 from zxemu.symbols import BankedAddress, Symbols
 
+_HIGH_IN_NO_PAGING_PORT = 0x0002  # A1 is low in 7FFD, 1FFD and F4
+_ANY_ACCESS = Mark.READ.value | Mark.WRITE.value
 _ACCESSES = {
     Cycle.READ.value: ("read", Space.MEMORY, Mark.READ, "read ${value:02X} from {address}"),
     Cycle.WRITE.value: ("write", Space.MEMORY, Mark.WRITE, "wrote ${value:02X} to {address}"),
@@ -40,9 +43,9 @@ class Subject(Protocol):
 
 @dataclass(eq=False)
 class Recording:
-    """A trace, which takes steps and their frame's start, or else a profile."""
+    """A trace, which takes steps, their frame's start and their paging, or else a profile."""
 
-    take_steps: Callable[[Array, int], None] | None = None
+    take_steps: Callable[[Array, int, Array], None] | None = None
 
 
 class _Done(Exception):
@@ -58,6 +61,7 @@ class Monitor(Observer):
         self._setting_out_from: tuple[int, int] | None = None  # the time and PC
         self._needs_bus = self._can_break = self._keeps_history = False
         self._first_step = self._frame_start = 0  # of the core's present call
+        self._paging = paged_banks(board)
         self.probe.is_debugging, self.probe.served_at = 1, -1
         self.probe.step_limit, self.probe.return_sp = NEVER, NO_STACK
         self.probe.line_variable = AREAS[board.model.dialect].line_number
@@ -104,7 +108,10 @@ class Monitor(Observer):
         return self._host_port
 
     def place(self, address: int, bank: int | None = None) -> str:
-        name = self.symbols.place(address)
+        at = as_paged(self.board, address, bank)
+        name = ", ".join(
+            map(str, filter(None, [self.symbols.place(*at), self.symbols.source_at(*at)]))
+        )
         return str(BankedAddress(address, bank)) + (f" ({name})" if name else "")
 
     def move(
@@ -150,6 +157,7 @@ class Monitor(Observer):
             ports.stops_core, ports.has_stopped_core = self._keeps_history, False
         if probe.is_tracing:
             z.frame_deadline = min(z.frame_deadline, z.frame_count + 1)
+            self._paging = paged_banks(board)
         self._first_step, self._frame_start = probe.step_count, board.tstates - board.frame_tstates
         if self._keeps_history or self.breakpoints or self._recordings:
             call.probe, call.is_watched = probe, self._needs_bus
@@ -164,7 +172,7 @@ class Monitor(Observer):
         for recording in self._recordings:
             if recording.take_steps:
                 steps = probe.buffer.view(Probe.dtype)["trace"][0, :count]
-                recording.take_steps(steps, self._frame_start)
+                recording.take_steps(steps, self._frame_start, self._paging)
 
     def serve(self) -> None:
         """Run the hooks and conditions, and raise whatever is to stop the machine."""
@@ -191,7 +199,8 @@ class Monitor(Observer):
         }
         for array in arrays.values():
             array[:] = 0
-        for target in (watch.target for watch in self.breakpoints):
+        targets = [target for watch in self.breakpoints for target in watch.targets]
+        for target in targets:
             array, first, end = arrays[target.space], target.numbers.start, target.numbers.stop
             if target.mask == 0xFFFF:
                 array[first:end] |= target.marks
@@ -203,7 +212,10 @@ class Monitor(Observer):
                 probe.marks[landmark.address] |= Mark.EXECUTE.value
         probe.postponed[probe.marks & Mark.EXECUTE.value == 0] = 0
         probe.is_tracing = any(each.take_steps for each in self._recordings)
-        watches = any(each.target.marks != Mark.EXECUTE for each in self.breakpoints)
+        if probe.is_tracing and self.board.ram_k > UNPAGED_RAM_K:
+            # The core returns after each use of a port that may page, so a trace knows its banks.
+            probe.port_marks[np.arange(0x10000) & _HIGH_IN_NO_PAGING_PORT == 0] |= _ANY_ACCESS
+        watches = any(target.marks != Mark.EXECUTE for target in targets)
         self._needs_bus = bool(probe.is_tracing) or watches
         self._can_break = not all(each.is_hook for each in self.breakpoints)
 
@@ -225,14 +237,15 @@ class Monitor(Observer):
         return [
             each
             for each in list(self.breakpoints)
-            if each.target.includes(space, mark, number, location)
+            if any(target.includes(space, mark, number, location) for target in each.targets)
             and (each.is_hook or not hooks_only)
             and each.should_stop(self.machine)
         ]
 
     def _place_of_stop(self, watches: list[Watch], address: int, bank: int | None) -> str:
         """The bank is named if one was asked for."""
-        return self.place(address, bank if any(each.target.locations for each in watches) else None)
+        is_banked = any(target.locations for each in watches for target in each.targets)
+        return self.place(address, bank if is_banked else None)
 
     def _accessed(self) -> Iterator[Break]:
         z, pc = self.board.z, self.probe.address

@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any, Self, overload
 
 import numpy as np
 
 from zxemu.core.probe.state import Activity
 from zxemu.core.records import Array
-from zxemu.debug.disassembly import LONGEST_INSTRUCTION_BYTES, decode, names_by_address
+from zxemu.debug.banks import NO_BANK, SMALLEST_PAGE_BYTES
+from zxemu.debug.disassembly import LONGEST_INSTRUCTION_BYTES, decode, name_in_bank
 from zxemu.debug.monitor import Monitor, Recording
+from zxemu.debug.source import quoted
+from zxemu.symbols import SourceLine, Symbols
 
 _FIELDS = ("start_tstate", "tstates", "delay_tstates", "address", "code", "activity")
 _REGISTERS = ("af", "bc", "de", "hl", "ix", "iy", "sp")
@@ -37,12 +41,16 @@ class Step:
     ix: int
     iy: int
     sp: int
+    bank: int | None = None  # the RAM bank that `pc` was in
+    label: str = ""  # as `loop+3`
+    source: SourceLine | None = None
 
     def __str__(self) -> str:
         registers = " ".join(f"{getattr(self, name):04X}" for name in _REGISTERS)
+        origin = f"  {self.label:16} {quoted(self.source)}" if self.source else ""
         return (
             f"{self.frame_tstates:7} {self.tstates:3} {self.contention or '':2}  {self.pc:04X}  "
-            f"{self.code.hex(' ').upper():11}  {self.text:21} {registers}"
+            f"{self.code.hex(' ').upper():11}  {self.text:21} {registers}{origin}"
         )
 
 
@@ -51,7 +59,8 @@ class Trace(Sequence[Step]):
 
     def __init__(self, monitor: Monitor, limit: int) -> None:
         self._monitor, self._limit = monitor, limit
-        self._parts: list[tuple[Array, Array]] = []  # the core's steps, and their frame positions
+        # The core's steps, and for each its position in the frame and the banks paged in.
+        self._parts: list[tuple[Array, ...]] = []
         self._count = 0
         self._recording = monitor.start(Recording(take_steps=self._extend))
 
@@ -77,9 +86,9 @@ class Trace(Sequence[Step]):
     def __getitem__(self, index: int | slice) -> Step | list[Step]:
         chosen = range(len(self))[index]
         self._join()
-        names = names_by_address(self._monitor.symbols)
+        reader = _StepReader(self._monitor.symbols)
         steps = [
-            _step(self._parts[0][0][at], int(self._parts[0][1][at]), names)
+            reader.step(*(column[at] for column in self._parts[0]))
             for at in (chosen if isinstance(chosen, range) else [chosen])
         ]
         return steps if isinstance(index, slice) else steps[0]
@@ -87,7 +96,7 @@ class Trace(Sequence[Step]):
     def __str__(self) -> str:
         return table(self)
 
-    def _extend(self, steps: Array, frame_start: int) -> None:
+    def _extend(self, steps: Array, frame_start: int, paging: Array) -> None:
         if self._parts and len(steps):
             latest = self._parts[-1][0][-1]
             if latest["activity"] == steps[0]["activity"] == Activity.HALTED:
@@ -95,7 +104,8 @@ class Trace(Sequence[Step]):
                 latest["delay_tstates"] += steps[0]["delay_tstates"]
                 steps = steps[1:]
         if len(steps):
-            self._parts.append((steps.copy(), steps["start_tstate"] - frame_start))
+            banks = np.broadcast_to(paging, (len(steps), len(paging)))
+            self._parts.append((steps.copy(), steps["start_tstate"] - frame_start, banks))
             self._count += len(steps)
         if self._count > 2 * self._limit:
             self._join()
@@ -103,8 +113,8 @@ class Trace(Sequence[Step]):
     def _join(self) -> None:
         """Into one part, of no more than the limit."""
         if len(self._parts) > 1 or self._count > self._limit:
-            steps, positions = map(np.concatenate, zip(*self._parts, strict=True))
-            self._parts = [(steps[-self._limit :], positions[-self._limit :])]
+            columns = map(np.concatenate, zip(*self._parts, strict=True))
+            self._parts = [tuple(column[-self._limit :] for column in columns)]
             self._count = len(self)
 
 
@@ -112,13 +122,31 @@ def table(steps: Sequence[Step]) -> str:
     return "\n".join([_HEADING, *map(str, steps)])
 
 
-def _step(traced: Any, frame_tstates: int, names: dict[int, str]) -> Step:
-    start, tstates, contention, pc, code_number, activity, *registers = (
-        int(traced[field]) for field in (*_FIELDS, *_REGISTERS)
-    )
-    if activity in _NOT_INSTRUCTIONS:
-        code, text = b"", _NOT_INSTRUCTIONS[activity]
-    else:
-        instruction = decode(code_number.to_bytes(LONGEST_INSTRUCTION_BYTES, "little"), pc, names)
-        code, text = instruction.code, instruction.text
-    return Step(start, frame_tstates, tstates, contention, pc, code, text, *registers)
+class _StepReader:
+    """It remembers what it has looked up, since a trace passes the same places often."""
+
+    def __init__(self, symbols: Symbols) -> None:
+        self._name = cache(partial(name_in_bank, symbols))
+        self._place, self._source_at = cache(symbols.place), cache(symbols.source_at)
+
+    def step(self, traced: Any, frame_tstates: int, paging: Array) -> Step:
+        def bank_of(address: int) -> int | None:
+            bank = int(paging[address // SMALLEST_PAGE_BYTES])
+            return None if bank == NO_BANK else bank
+
+        start, tstates, contention, pc, code_number, activity, *registers = (
+            int(traced[field]) for field in (*_FIELDS, *_REGISTERS)
+        )
+        if activity in _NOT_INSTRUCTIONS:
+            code, text = b"", _NOT_INSTRUCTIONS[activity]
+        else:
+            code = code_number.to_bytes(LONGEST_INSTRUCTION_BYTES, "little")
+            instruction = decode(code, pc, lambda address: self._name(address, bank_of(address)))
+            code, text = instruction.code, instruction.text
+        bank = bank_of(pc)
+        af, bc, de, hl, ix, iy, sp = registers
+        return Step(
+            start, int(frame_tstates), tstates, contention, pc, code, text,
+            af, bc, de, hl, ix, iy, sp,
+            bank, self._place(pc, bank), self._source_at(pc, bank) if code else None,
+        )  # fmt: skip

@@ -10,17 +10,23 @@ from contextlib import suppress
 from zxemu.arguments import whole_number
 from zxemu.basic.areas import RAM_START
 from zxemu.board.registers import is_register
-from zxemu.debug.breakpoints import Break, Breakpoint, Condition
+from zxemu.debug import operands
+from zxemu.debug.banks import paged_banks
+from zxemu.debug.breakpoints import Break, Breakpoint
+from zxemu.debug.search import character_codes
+from zxemu.debug.source import as_paged, excerpt, quoted
 from zxemu.debug.trace import table
 from zxemu.errors import UsageError, ZxError
-from zxemu.frontends import operands
 from zxemu.machine import describing
-from zxemu.machine.machine import Machine, monitor_of
+from zxemu.machine.machine import Machine, board_of, monitor_of
+from zxemu.symbols import BankedAddress
 
 _SHORT_NAMES = {"b": "break", "c": "continue", "s": "step", "n": "next", "r": "regs", "q": "quit"}
-_OTHER_NAMES = _SHORT_NAMES | {"?": "help", "exit": "quit"}
-_REPEATED = ("step", "next", "nextline", "back", "continue", "finish", "trace")
+_OTHER_NAMES = _SHORT_NAMES | {"bt": "backtrace", "?": "help", "exit": "quit"}
+_REPEATED = ("step", "next", "into", "over", "nextline", "back", "continue", "finish", "trace")
 _ROW_BYTES = 16
+_MOST_FINDS = 40
+_TOP_WINDOW = 0xC000
 
 
 class Prompt(cmd.Cmd):
@@ -84,11 +90,15 @@ class Prompt(cmd.Cmd):
         names = (name for name in vars(Prompt) if name.startswith("do_"))
         return {name.removeprefix("do_"): getattr(self, name) for name in names}
 
-    def _number(self, text: str) -> int:
-        return operands.number(self._zx, text)
+    @property
+    def _operands(self) -> operands.Operands:
+        return operands.Operands(board_of(self._zx), self._zx.symbols)
 
-    def _condition(self, text: str) -> Condition | None:
-        return operands.register_condition(self._zx, text) if text else None
+    def _number(self, text: str) -> int:
+        return self._operands.number(text)
+
+    def _paged(self, address: int, bank: int | None) -> BankedAddress:
+        return as_paged(board_of(self._zx), address, bank)
 
     def _keep(self, breakpoint: Breakpoint, when: str) -> None:
         self._last_number += 1
@@ -97,28 +107,25 @@ class Prompt(cmd.Cmd):
         print(text)
 
     def do_break(self, address: str, *, when: str) -> None:
-        """break ADDRESS [if a == 13]: stop before that instruction"""
-        at, bank = operands.address(self._zx, address)
-        self._keep(self._debug.break_at(at, bank=bank, when=self._condition(when)), when)
+        """break ADDRESS|FILE:LINE [if a == 13]: stop before that instruction"""
+        is_line = self._operands.is_source_line(address)
+        at, bank = (address, None) if is_line else self._operands.address(address)
+        self._keep(self._debug.break_at(at, bank=bank, when=when or None), when)
 
     def do_line(self, line: str, *, when: str) -> None:
         """line NUMBER [if n > 3]: stop before a BASIC line"""
-        condition = operands.variable_condition(when) if when else None
-        self._keep(self._debug.break_at_line(self._number(line), when=condition), when)
+        self._keep(self._debug.break_at_line(self._number(line), when=when or None), when)
 
     def do_watch(self, address: str, length: str = "1", on: str = "write", *, when: str) -> None:
         """watch ADDRESS [LENGTH] [read|write|access] [if ...]: stop after that is done"""
         if length in ("read", "write", "access"):
             length, on = "1", length
-        (first, bank), count = operands.address(self._zx, address), self._number(length)
-        self._keep(
-            self._debug.watch(first, count, on=on, bank=bank, when=self._condition(when)), when
-        )
+        (first, bank), count = self._operands.address(address), self._number(length)
+        self._keep(self._debug.watch(first, count, on=on, bank=bank, when=when or None), when)
 
     def do_port(self, port: str, on: str = "access", *, when: str) -> None:
         """port PORT [read|write|access] [if ...]: stop after an IN or OUT"""
-        condition = self._condition(when)
-        self._keep(self._debug.watch_port(self._number(port), on=on, when=condition), when)
+        self._keep(self._debug.watch_port(self._number(port), on=on, when=when or None), when)
 
     def do_breaks(self) -> None:
         """breaks: list them all"""
@@ -146,6 +153,14 @@ class Prompt(cmd.Cmd):
     def do_next(self) -> None:
         """next: run one instruction, with any routine that it calls"""
         self.show_position(self._debug.step_over())
+
+    def do_into(self) -> None:
+        """into: run to the next line of assembler or C, in any routine"""
+        self.show_position(self._debug.step_source())
+
+    def do_over(self) -> None:
+        """over: run one line of assembler or C, with any routines that it calls"""
+        self.show_position(self._debug.step_source(over=True))
 
     def do_finish(self) -> None:
         """finish: run until this routine returns"""
@@ -178,21 +193,41 @@ class Prompt(cmd.Cmd):
         self.show_position(f"{describing.moment(self._zx)}\n{describing.paging(self._zx)}".rstrip())
 
     def do_set(self, register: str, value: str) -> None:
-        """set REGISTER VALUE: change a register"""
-        if not is_register(name := operands.register_name(register)):
+        """set REGISTER|FLAG VALUE: change a register or a flag"""
+        cpu, name = self._zx.cpu, operands.register_name(register)
+        if bit := operands.FLAG_BITS.get(name):
+            cpu.f = cpu.f & ~bit | bit * whole_number(self._number(value), name, 1)
+        elif is_register(name):
+            setattr(cpu, name, self._number(value))
+        else:
             raise UsageError(f"There is no register called {register!r}.")
-        setattr(self._zx.cpu, name, self._number(value))
+
+    def do_backtrace(self) -> None:
+        """backtrace: show the calls that led here"""
+        print(describing.backtrace(self._zx))
+
+    def do_source(self, address: str = "pc", count: str = "11") -> None:
+        """source [ADDRESS] [COUNT]: show the lines of assembler or C around an address"""
+        at = self._operands.address(address)
+        if not (line := self._zx.symbols.source_at(*self._paged(*at))):
+            raise UsageError(f"No source line is known for {at}.")
+        print(excerpt(line, whole_number(self._number(count), "The number of lines", 9999, 1)))
 
     def do_dis(self, address: str = "pc", count: str = "10") -> None:
         """dis [ADDRESS] [COUNT]: disassemble"""
-        at, bank = operands.address(self._zx, address)
+        at, bank = self._operands.address(address)
+        symbols, shown = self._zx.symbols, None
         for instruction in self._debug.disassemble(at, self._number(count), bank=bank):
-            name, offset = self._zx.symbols.label(instruction.address) or ("", 1)
-            print(instruction if offset else f"{name}:\n{instruction}")
+            place = self._paged(instruction.address, bank)
+            name, offset = symbols.label(*place) or ("", 1)
+            line = symbols.source_at(*place)
+            row = f"{instruction!s:40} {quoted(None if line == shown else line)}".rstrip()
+            print(row if offset else f"{name}:\n{row}")
+            shown = line
 
     def do_mem(self, address: str, length: str = "64") -> None:
         """mem ADDRESS [LENGTH]: show memory"""
-        first, bank = operands.address(self._zx, address)
+        first, bank = self._operands.address(address)
         memory = self._zx.memory if bank is None else self._zx.banks[bank]
         start = first % len(memory)
         data = memory[start : start + max(0, self._number(length))]
@@ -201,9 +236,25 @@ class Prompt(cmd.Cmd):
             text = "".join(chr(byte) if 0x20 <= byte < 0x7F else "." for byte in row)
             print(f"{first + offset:04X}  {row.hex(' ').upper():{3 * _ROW_BYTES}} {text}")
 
+    def do_find(self, rest: str) -> None:
+        """find "TEXT"|BYTE|?...: search memory and every bank; ? is any byte"""
+        board, pattern = board_of(self._zx), list[int | None]()
+        for word in re.findall(r'"[^"]*"|\S+', rest):
+            if re.fullmatch('".*"', word):
+                pattern += character_codes(board, word[1:-1])
+            else:
+                pattern.append(None if word == "?" else self._number(word))
+        found = [BankedAddress(address) for address in self._debug.find(pattern)]
+        for bank in sorted(set(board.model.banks) - set(paged_banks(board))):
+            offsets = self._debug.find(pattern, bank=bank)
+            found += [BankedAddress(_TOP_WINDOW + offset, bank) for offset in offsets]
+        rows = [monitor_of(self._zx).place(*at) for at in found[:_MOST_FINDS]]
+        more = [f"and {len(found) - _MOST_FINDS} more"] if found[_MOST_FINDS:] else []
+        print("\n".join(rows + more) or "It is not there.")
+
     def do_poke(self, address: str, byte: str, *more: str) -> None:
         """poke ADDRESS BYTE...: change memory"""
-        first, bank = operands.address(self._zx, address)
+        first, bank = self._operands.address(address)
         values = [whole_number(self._number(text), "A byte", 0xFF) for text in (byte, *more)]
         memory = self._zx.memory if bank is None else self._zx.banks[bank]
         start = first % len(memory)
@@ -252,7 +303,9 @@ class Prompt(cmd.Cmd):
             print(f"{_usage(method):52} {str(method.__doc__).partition(': ')[2]}")
         print(
             "Numbers are decimal, or hexadecimal as $8000. An address may be a symbol, a register "
-            "or a sum.\nAn address in one RAM bank is written as 3:$C000.\n"
+            "or a sum.\nAn address in one RAM bank is written as 3:$C000, and a source line as "
+            "game.asm:25.\nA condition joins comparisons and flags with and, or and not. The flags "
+            f"are\n{', '.join(operands.FLAG_BITS)}, or as in a jump: z, nz, c...\n"
             f"Short forms: {', '.join(map(' for '.join, _SHORT_NAMES.items()))}."
         )
 

@@ -3,6 +3,7 @@
 import reprlib
 import textwrap
 
+from zxemu.debug.banks import UNPAGED_RAM_K
 from zxemu.debug.disassembly import labelled_instruction
 from zxemu.firmware.basic import program_lines
 from zxemu.formats.text import printable
@@ -12,7 +13,7 @@ _PAIRS = ("af", "bc", "de", "hl", "ix", "iy", "sp", "pc")
 _SHADOW_PAIRS = ("af", "bc", "de", "hl")
 _FLAG_LETTERS = "SZ5H3PNC"
 _WIDTH = 100
-_UNPAGED_RAM_K = 48
+_MOST_FRAMES = 30
 _SHORT = reprlib.Repr()
 _SHORT.maxlist, _SHORT.maxstring = 8, 40
 
@@ -37,7 +38,7 @@ def registers(zx: Machine) -> str:
 def paging(zx: Machine) -> str:
     """Empty on a model with no banks to page."""
     board = board_of(zx)
-    if board.ram_k <= _UNPAGED_RAM_K:
+    if board.ram_k <= UNPAGED_RAM_K:
         return ""
     state = zx.paging
     banks = {address: board.bank_at(address) for address in range(0, 0x10000, 0x4000)}
@@ -50,6 +51,13 @@ def paging(zx: Machine) -> str:
 
 def next_instruction(zx: Machine) -> str:
     return labelled_instruction(board_of(zx), zx.symbols, zx.cpu.pc)
+
+
+def backtrace(zx: Machine) -> str:
+    frames = zx.debug.backtrace()
+    rows = [f"#{depth:<2} {frame}" for depth, frame in enumerate(frames[:_MOST_FRAMES])]
+    more = [f"and {len(frames) - _MOST_FRAMES} more"] if frames[_MOST_FRAMES:] else []
+    return "\n".join(rows + more)
 
 
 def moment(zx: Machine) -> str:

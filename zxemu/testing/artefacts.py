@@ -59,6 +59,7 @@ def failure_report(zx: "Machine", folder: Path, name: str, error_text: str = "")
         describing.variables(zx),
         describing.registers(zx),
         describing.next_instruction(zx),
+        describing.backtrace(zx) if zx.symbols.source_lines() else "",
     ]
     screenshot = folder / f"{name}.png"
     snapshot = folder / f"{name}{board_of(zx).model.family.snapshot_suffixes[0]}"
