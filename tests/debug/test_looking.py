@@ -80,7 +80,8 @@ def test_find():
     zx = zxemu.Machine("128k")
     zx.memory[0x8000:0x8005] = b"q\nq\nq"
     zx.banks[4][9:13] = b"Zq.["
-    assert zx.debug.find(b"q\nq") == zx.debug.find([0x71, None, 0x71, 10]) + [0x8002]
+    assert zx.debug.find(b"q\nq") == [0x8000, 0x8002]
+    assert zx.debug.find([0x71, None, 0x71, 10]) == [0x8000]
     assert (zx.debug.find("Zq.["), zx.debug.find("Zq.[", bank=4)) == ([], [9])
 
 

@@ -59,8 +59,9 @@ def variable_condition(board: Board, text: str) -> Test:
 
         def holds() -> bool:
             found = Basic(board).variables.get(name)
-            is_comparable = isinstance(found, str if is_text else int | float)
-            return is_comparable and bool(_COMPARISONS[sign](found, value))
+            return isinstance(found, str if is_text else int | float) and bool(
+                _COMPARISONS[sign](found, value)
+            )
 
         return holds
 
