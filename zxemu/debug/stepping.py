@@ -47,7 +47,9 @@ class Stepper:
         board, cpu, symbols = self._board, self._cpu, self._monitor.symbols
         if not (lines := symbols.source_lines()):
             raise UsageError("No source lines are loaded. They come from a file such as an .sld.")
-        start_addresses = {at.address for starts in lines.values() for at in starts}
+        # A macro's own lines are left out: its code counts as the line that uses it.
+        starts = {at for line in lines for at in lines[line] if symbols.source_at(*at) == line}
+        start_addresses = {at.address for at in starts}
         deadline = board.tstates + seconds_as_tstates(self._timeout, "timeout", board.z.clock_hz)
         passed: set[int] = set()  # instructions that need no second look
         is_onward = False
@@ -61,9 +63,7 @@ class Stepper:
                 if pc not in start_addresses and not is_call(self._next_instruction()):
                     passed.add(pc)
                 stop = self.instruction(enters_calls, is_onward)
-            here = as_paged(board, cpu.pc)
-            line = symbols.source_at(*here)  # which in a macro is the line that uses it
-            if stop or (line and {here, (cpu.pc, None)} & set(lines.get(line, []))):
+            if stop or (cpu.pc, None) in starts or as_paged(board, cpu.pc) in starts:
                 return stop
             is_onward = True
         raise timeout_error(board, _NO_LINE, self._timeout)
