@@ -11,7 +11,7 @@ from zxemu.testing.artefacts import failure_report
 
 SLD = Path(__file__).parent / "built" / "game.sld"
 START = "3e11 01fd7f ed79 cd00c0 3e13 01fd7f ed79 cd00c0 210090 110190 011027 edb0 0603 10fe"
-REST = "fb 76 cdaf0d 18fe 34 c9"
+REST = "fb 76 cd0060 18fe 34 c9"
 BANKED = "2107c0 cd2a80 c9"
 
 
@@ -19,6 +19,7 @@ BANKED = "2107c0 cd2a80 c9"
 def game():
     zx = zxemu.Machine("128k")
     zx.memory[0x8000:0x802C] = bytes.fromhex(START + REST)
+    zx.memory[0x6000:0x6009] = bytes.fromhex("011027 0b 78 b1 20fb c9")
     zx.memory[0x8181:0x8183] = bytes.fromhex("fb c9")
     zx.memory[0xBEFF:0xBF01] = bytes.fromhex("8181")
     zx.banks[1][:16] = bytes.fromhex(BANKED + "00") + b"Overture"
@@ -31,7 +32,7 @@ def game():
 def lines_stepped(zx, count, **how):
     numbers = []
     for _ in range(count):
-        assert zx.debug.step_source(**how) is None
+        assert zx.debug.step_source(2, **how) is None
         numbers.append(zx.symbols.source_at(zx.cpu.pc, zx.paging.ram if zx.cpu.pc >= 0xC000 else 2))
     return [line.number for line in numbers]
 
@@ -59,7 +60,7 @@ def test_repeats_interrupts_and_code_with_no_source_are_passed(game, over):
     game.cpu.iff1 = game.cpu.iff2 = True
     with game.hook("tick", lambda zx: None) as ticks:
         assert lines_stepped(game, 8, over=over) == [19, 20, 20, 20, 21, 22, 23, 24]
-    assert ticks.hits > 3  # 10,000 bytes at 21 T-states, a HALT, and the ROM's routine
+    assert ticks.hits > 6  # 3 frames of LDIR, a HALT, and 3 frames of delay
 
 
 def test_stepping_over(game):
@@ -126,7 +127,7 @@ def test_a_failure_report(game, tmp_path):
 def test_the_prompt(game, tmp_path):
     game.save(tmp_path / "game.szx")
     commands = """break level_draw+3
-        break game.asm:26 if (hl) == 10 and not carry
+        break game.asm:26 if (hl) == 10 and not zero
         over
         into
         c

@@ -20,7 +20,7 @@ start:  page 1
         djnz $
         ei
         halt
-        call $0DAF              ; the ROM's CL-ALL, which has no source
+        call $6000              ; a delay, which has no source
 done:   jr done
 
 bump:   inc (hl)
