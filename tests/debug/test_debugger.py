@@ -172,7 +172,7 @@ def test_with_nothing_set_the_fast_loop_runs(zx, monkeypatch):
     [
         lambda debug: debug.break_at(65536),
         lambda debug: debug.break_at("nowhere"),
-        lambda debug: debug.break_at(0, when="a == 1"),
+        lambda debug: debug.break_at(0, when=True),
         lambda debug: debug.break_at_line(0),
         lambda debug: debug.watch(65535, 2),
         lambda debug: debug.watch(0, on="poke"),
