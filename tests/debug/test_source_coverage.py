@@ -40,7 +40,7 @@ def test_a_run_in_one_bank_is_not_charged_to_another(profile):
     assert profile.labels["music_play"].runs == 2
     assert [each.text for each in profile.missed("music_play", "ay_write")] == ["LD HL,tune"]
     assert len(profile.missed("level_draw", "fill_attributes")) == 12
-    assert "level" not in profile.table("label")
+    assert "level" not in profile.table("label") + profile.in_bank(1).table()
 
 
 def test_lines_are_counted_in_their_own_bank(profile):
