@@ -45,7 +45,8 @@ class BankedAddress(NamedTuple):
 
 
 class UnknownSymbol(UsageError, KeyError):
-    __str__ = UsageError.__str__
+    def __str__(self) -> str:
+        return str(UsageError(*self.args))  # a KeyError would put it in quotes
 
 
 class _LineTable:

@@ -1,5 +1,8 @@
 """The host port's input and counter."""
 
+import subprocess
+import sys
+
 import pytest
 
 import zxemu
@@ -35,3 +38,10 @@ def test_the_counter_times_from_one_out_to_the_next(model):
     tstates = 7 + 255 * 13 + 8 + 11
     assert host.laps[1:] == [tstates]
     assert zx.memory.read(start + 0x100, 4) == tstates.to_bytes(4, "little")
+
+
+def test_the_command_line_gives_the_guest_its_standard_input(tmp_path):
+    (file := tmp_path / "echo.bin").write_bytes(bytes.fromhex("DBCF B7 2806 DBC7 D3C7 18F5 D3CF"))
+    command = [sys.executable, "-m", "zxemu", "run", f"{file}@32768", "--headless", "--host-port"]
+    result = subprocess.run(command, input="one\ntwo", capture_output=True, text=True, check=True)
+    assert result.stdout == "one\ntwo"

@@ -158,7 +158,9 @@ def _serving_host_port(zx: "Machine") -> Iterator[None]:
     from zxemu.debug import GuestExit
 
     shown = harmless if sys.stdout.isatty() else str  # a pipe takes whatever the guest sends
-    zx.open_host_port().on_print = lambda text: click.echo(shown(text), nl=False)
+    host = zx.open_host_port()
+    host.on_print = lambda text: click.echo(shown(text), nl=False)
+    host.on_input = lambda: sys.stdin.buffer.readline(4096) if sys.stdin else b""
     try:
         yield
     except GuestExit as guest_exit:
