@@ -40,7 +40,7 @@ _COLOURS = {"passed": "green", "failure": "red", "error": "red", "skipped": "yel
     "--addon", "addons", multiple=True, metavar="NAME", help="Plug in an add-on. Repeatable."
 )
 @click.option("--junit", type=_PATH, metavar="F", help="Write the results as JUnit XML.")
-@click.option("--lcov", type=_PATH, metavar="F", help="Write the coverage of BASIC listings.")
+@click.option("--lcov", type=_PATH, metavar="F", help="Write the line coverage, for lcov.")
 @click.option("--update", is_flag=True, help="Store the pictures instead of comparing them.")
 @click.option(
     "--artefacts",

@@ -54,7 +54,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         help=f"Where failures leave screenshots and snapshots. Default: {DEFAULT_FOLDER}.",
     )
     group.addoption(
-        "--zx-lcov", metavar="FILE", help="Write the coverage of the BASIC listings that ran."
+        "--zx-lcov", metavar="FILE", help="Write the line coverage of BASIC, assembler and C."
     )
     parser.addini(
         "zx_missing_rom", "What a test does without its ROM: fail or skip.", default="fail"

@@ -39,7 +39,7 @@ def compile_in_view(config: pytest.Config, model: str) -> None:
 
 
 def cover(item: pytest.Item, zx: "Machine") -> None:
-    """Count the machine's BASIC lines until the test ends, if --zx-lcov asks for that."""
+    """Count the lines that the machine runs until the test ends, if --zx-lcov asks for that."""
     if item.config.getoption("--zx-lcov"):
         item.addfinalizer(item.stash.setdefault(_COVERAGE, Coverage()).follow(zx))
 
