@@ -16,7 +16,6 @@ from zxemu.errors import UsageError, ZxWarning
 from zxemu.files import FilePath
 from zxemu.formats.symbols.contents import Kind, Span, Symbol
 from zxemu.formats.symbols.equates import parse_number
-from zxemu.formats.symbols.reading import read_debug_file
 from zxemu.formats.symbols.sources import SourceLine, find_source
 
 __all__ = ["Address", "BankedAddress", "SourceLine", "Symbols", "UnknownSymbol", "parse_number"]
@@ -167,6 +166,8 @@ class Symbols(UserDict[str, int]):
 
     def load(self, file: FilePath) -> None:
         """Add what a symbol or debug file says: from pasmo, sjasmplus, z88dk, SDCC or Boriel."""
+        from zxemu.formats.symbols.reading import read_debug_file
+
         found, path = read_debug_file(file_name(file)), Path(os.path.realpath(file))
         if not found.symbols and not found.spans:
             warnings.warn(f"{file}: defines no symbols.", ZxWarning, stacklevel=2)
