@@ -215,7 +215,14 @@ def test_a_model_with_no_sound_chip_says_that_it_drops_one(tmp_path):
         blank("tc2048").load(tmp_path / "a.z80")
 
 
-@pytest.mark.parametrize("name", [None, 42, b"a.z80", ["a.z80"], "a\0.z80", ""])
+def test_bytes_are_a_files_contents_and_never_its_name():
+    with pytest.raises(zxemu.FormatError, match="is not a tape"):
+        zxemu.open(b"a.z80")
+    with pytest.raises(zxemu.UsageError, match="name"):
+        blank("48k").save(b"a.z80")
+
+
+@pytest.mark.parametrize("name", [None, 42, ["a.z80"], "a\0.z80", ""])
 def test_what_is_no_file_name_is_a_usage_error(name):
     zx = blank("48k")
     for call in (zxemu.open, zx.load, zx.save, zx.tape.insert, zx.screen.save, zx.printer.save):
