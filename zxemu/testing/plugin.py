@@ -81,7 +81,12 @@ def pytest_configure(config: pytest.Config) -> None:
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     marker = metafunc.definition.get_closest_marker("zx_models")
     chosen = metafunc.config.stash[CHOSEN_MODELS]
-    if "zx_model" not in metafunc.fixturenames:
+    names = metafunc.fixturenames
+    # Before 9, pytest does not look through a fixture that overrides `zx` to what ours needs.
+    is_hidden = pytest.version_tuple[0] == 8 and "zx" in names and "zx_model" not in names
+    if is_hidden and (marker or chosen):
+        names.append("zx_model")
+    if "zx_model" not in names:
         if marker in metafunc.definition.own_markers:
             problem = "zx_models does nothing here. Give the test a zx or zx_model argument."
             metafunc.definition.warn(pytest.PytestWarning(problem))
