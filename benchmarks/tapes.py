@@ -6,8 +6,9 @@ import tracemalloc
 
 from zxemu.formats.reading import parse
 from zxemu.formats.tape.blocks import TAPE_HZ
+from zxemu.formats.tape.cassette import Position
 from zxemu.formats.tape.contents import Kind, Tape, spectrum_file
-from zxemu.formats.tape.playing.playback import Position, next_pulses
+from zxemu.formats.tape.playing.playback import next_pulses
 from zxemu.formats.writing import encode
 
 

@@ -15,6 +15,7 @@ from zxemu.errors import FormatError, UsageError, ZxError
 from zxemu.locks import open_locked, patiently, remove_unless_locked
 
 FilePath = str | os.PathLike[str]
+FileOrBytes = FilePath | bytes | bytearray | memoryview
 
 MAX_FILE_BYTES = 64 << 20
 

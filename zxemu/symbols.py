@@ -15,7 +15,7 @@ from zxemu.arguments import file_name, whole_number
 from zxemu.errors import UsageError, ZxWarning
 from zxemu.files import FilePath
 from zxemu.formats.symbols.contents import Kind, Span, Symbol
-from zxemu.formats.symbols.equates import parse_number
+from zxemu.formats.symbols.numbers import parse_number
 from zxemu.formats.symbols.sources import SourceLine, find_source
 
 __all__ = ["Address", "BankedAddress", "SourceLine", "Symbols", "UnknownSymbol", "parse_number"]

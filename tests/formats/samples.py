@@ -12,8 +12,9 @@ import numpy as np
 from zxemu.errors import ZxWarning
 from zxemu.formats.reading import parse
 from zxemu.formats.snapshot.contents import Cartridge, Chunk, Registers, Snapshot
+from zxemu.formats.tape.cassette import Position
 from zxemu.formats.tape.contents import Tape, rom_blocks
-from zxemu.formats.tape.playing.playback import Position, next_pulses
+from zxemu.formats.tape.playing.playback import next_pulses
 from zxemu.formats.writing import encode
 
 SPECTRUMS = ("16k", "48k", "128k", "plus2", "plus2a", "plus3", "tc2048", "ts2068")

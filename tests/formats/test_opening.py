@@ -17,8 +17,9 @@ from tests.outside import REPOSITORY, media
 from zxemu.cli import main
 from zxemu.errors import FormatError
 from zxemu.formats.reading import parse, read
+from zxemu.formats.tape.cassette import Position
 from zxemu.formats.tape.contents import Tape
-from zxemu.formats.tape.playing.playback import Position, next_pulses, next_rom_block
+from zxemu.formats.tape.playing.playback import next_pulses, next_rom_block
 from zxemu.formats.tape.steering import Jump
 from zxemu.formats.writing import encode
 from zxemu.launch.choosing import choose_model

@@ -1,11 +1,11 @@
 """Sinclair BASIC as text: dialects, the tokeniser, the lister and variables."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from zxemu.basic.dialects import DIALECTS, Dialect
 from zxemu.basic.lines import Line, split_lines
 from zxemu.basic.variables import Variables, read_variables
+from zxemu.lazy import on_first_use
 
 if TYPE_CHECKING:
     from zxemu.basic.detection import detect_dialect, listing_dialect, listing_model
@@ -41,8 +41,4 @@ _HOMES = {
 }
 
 if not TYPE_CHECKING:  # or mypy would take any name for one of them
-
-    def __getattr__(name: str) -> Any:
-        if name not in _HOMES:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    __getattr__ = on_first_use(__name__, _HOMES)

@@ -1,14 +1,13 @@
 """Where each BASIC keeps its program and variables in RAM, and how much room they have."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from zxemu.basic.dialects import Dialect
 
 RAM_START = 0x4000
 
 
-@dataclass(frozen=True)
-class Areas:
+class Areas(NamedTuple):
     """Addresses of system variables, apart from `first_address`."""
 
     first_address: int  # of the program, on a machine with no add-ons

@@ -1,10 +1,9 @@
 """What is printed on and around each of the 40 keys, for typing and for drawing a keyboard."""
 
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Key:
+class Key(NamedTuple):
     """A key's legends. Keywords are spelled as the ROM lists them; "" means that there is none."""
 
     name: str
@@ -33,8 +32,7 @@ EDITING_FUNCTIONS = frozenset({
 })  # fmt: skip
 
 
-@dataclass(frozen=True)
-class Keyboard:
+class Keyboard(NamedTuple):
     rows: tuple[tuple[Key, ...], ...]  # as the user sees them: from the top, left to right
     shift: str  # the name of the key that gives the `shifted` legends
 
@@ -103,7 +101,7 @@ _TIMEX_WORDS = {"A": "FREE", "S": "STICK", "F": "ON ERR", "G": "SOUND", "P": "RE
 _TS2068 = _keyboard(
     "CAPS",
     *(
-        replace(key, extended_symbol=_TIMEX_WORDS.get(name, key.extended_symbol))
+        key._replace(extended_symbol=_TIMEX_WORDS.get(name, key.extended_symbol))
         for name, key in _SPECTRUM.keys.items()
     ),
 )

@@ -3,9 +3,8 @@
 import itertools
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from zxemu.files import is_same_file, write_new_file
 from zxemu.progress import ProgressBar, can_show_progress
@@ -18,8 +17,7 @@ if TYPE_CHECKING:
     from zxemu.machine.machine import Machine
 
 
-@dataclass(frozen=True)
-class Script:
+class Script(NamedTuple):
     typed: str
     until: str | None
     timeout_seconds: float

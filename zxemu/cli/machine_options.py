@@ -69,6 +69,6 @@ def open_machine(
 
 def input_files(file: str | None, rom: str | None) -> list[FilePath]:
     """What `open_machine` reads, with a catalogue name turned into its file."""
-    from zxemu.media import find_program
+    from zxemu import media
 
-    return [*([] if file is None else [find_program(file)]), *([rom] if rom else [])]
+    return [*([] if file is None else [media.find_program(file)]), *([rom] if rom else [])]

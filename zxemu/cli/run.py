@@ -11,11 +11,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from zxemu import launch
 from zxemu.cli.headless import Script, keep_saves, run_headless
 from zxemu.cli.machine_options import input_files, machine_options, open_machine
 from zxemu.cli.outputs import Outputs
 from zxemu.cli.poking import Poker
 from zxemu.cli.process import ENDING_SIGNALS, only_noting
+from zxemu.cli.run_watch import Watch
 from zxemu.cli.starting import import_machine
 from zxemu.formats.members import host_file
 from zxemu.terminal import harmless
@@ -90,11 +92,8 @@ def command(
         _unescaped(_as_text(typed)), until and _as_text(until), timeout, seconds, frames
     )
     import_machine()
-    from zxemu.cli.run_watch import Watch
-    from zxemu.launch.named_code import named_files
-
     outputs = Outputs(text, screenshot, save, printer, record, save_to)
-    inputs = [*input_files(file, options["rom"]), *(named_files(file) if file else ())]
+    inputs = [*input_files(file, options["rom"]), *(launch.named_files(file) if file else ())]
     outputs.check([host_file(each) for each in inputs])
     poker = Poker(poke_texts)
     if not headless:

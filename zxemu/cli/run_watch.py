@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
+from zxemu import launch
 from zxemu.files import FilePath
 from zxemu.formats.members import host_file
-from zxemu.launch.named_code import named_files
 
 T = TypeVar("T")
 _Version = tuple[int, int] | None
@@ -17,7 +17,7 @@ class Watch(Generic[T]):
 
     def __init__(self, file: FilePath, start: Callable[[], T]) -> None:
         self._file, self._start = file, start
-        self._named = named_files(file)
+        self._named = launch.named_files(file)
         self._loaded = self._last_seen = self._versions()
 
     def reload(self) -> T | None:
@@ -25,7 +25,7 @@ class Watch(Generic[T]):
         before, self._last_seen = self._last_seen, self._versions()
         if self._last_seen[0] is None or self._last_seen != before or before == self._loaded:
             return None
-        self._named = named_files(self._file)
+        self._named = launch.named_files(self._file)
         self._loaded = self._last_seen = [before[0], *map(_version, self._named)]
         return self._start()
 

@@ -7,8 +7,9 @@ from pathlib import Path
 from zxemu.errors import FormatError, ZxWarning
 from zxemu.formats.members import files_beside
 from zxemu.formats.reading import read
+from zxemu.formats.tape.cassette import Position
 from zxemu.formats.tape.contents import Tape, Zx8xBlock, rom_blocks
-from zxemu.formats.tape.playing.playback import Position, next_rom_block
+from zxemu.formats.tape.playing.playback import next_rom_block
 from zxemu.formats.text import zx81_text
 
 _SUFFIXES = (".p", ".81", ".p81", ".tzx")

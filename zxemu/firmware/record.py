@@ -7,7 +7,7 @@ from zxemu.core.computer import NO_ADDRESS
 from zxemu.firmware.editors.editor import Editor
 from zxemu.firmware.key_readers import KeyReader
 from zxemu.firmware.landmarks import Landmark
-from zxemu.firmware.traps import TapeRoutines
+from zxemu.firmware.tape_routines import TapeRoutines
 from zxemu.models import DialectName
 
 
@@ -23,8 +23,7 @@ class ErrorHandler(NamedTuple):
     stack_variable: int | None  # ERR_SP, by which a program can trap errors
 
 
-@dataclass(frozen=True)
-class Loading:
+class Loading(NamedTuple):
     """How a user loads a tape."""
 
     keys: str  # before ENTER

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from zxemu.files import FilePath, is_regular_file, read_file
 from zxemu.formats.faults import concerning
-from zxemu.formats.symbols.equates import parse_number
+from zxemu.formats.symbols.numbers import parse_number
 
 ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 

@@ -5,12 +5,10 @@ from pathlib import Path
 
 from zxemu.arguments import file_name, some_text, whole_number
 from zxemu.errors import UsageError
-from zxemu.files import FilePath
+from zxemu.files import FileOrBytes
 from zxemu.formats.members import split_address
 from zxemu.formats.reading import Opened, parse, read
 from zxemu.media import find_program
-
-FileOrBytes = FilePath | bytes | bytearray | memoryview
 
 
 def find_and_read(

@@ -4,7 +4,6 @@ import numbers
 import re
 import struct
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from zxemu.arguments import one_of, some_text, whole_number
@@ -50,8 +49,7 @@ _SECOND_HOMES = {(1, 1): ("l",), (1, 2): ("de",), (2, 2): ("de",)}  # by the fir
 _CONVENTIONS = ("sdcccall1", "sdcccall0", "smallc", "fastcall", "callee")
 
 
-@dataclass(frozen=True)
-class Prototype:
+class Prototype(NamedTuple):
     takes: str | None
     returns: str
     convention: str

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, Self
 
+from zxemu import launch
 from zxemu.arguments import (
     file_name,
     names,
@@ -22,15 +23,13 @@ from zxemu.board.options import Options
 from zxemu.board.registers import Registers
 from zxemu.board.user_ports import PortHandle, Reader, Writer
 from zxemu.errors import UsageError
-from zxemu.files import FilePath
+from zxemu.files import FileOrBytes, FilePath
 from zxemu.firmware.basic import Basic
 from zxemu.firmware.keys import Chord, Layout, layout
 from zxemu.firmware.known import power_on
 from zxemu.firmware.traps import TapeTraps
 from zxemu.firmware.typist import Typist, key_reader, run_frames_of
-from zxemu.launch import loading, snapshots
-from zxemu.launch.autoload import Manner
-from zxemu.launch.finding import FileOrBytes, find_and_read
+from zxemu.launch import snapshots
 from zxemu.machine import c_functions, calling, waiting
 from zxemu.machine.banks import Banks, Paging, SoundChip
 from zxemu.machine.joystick import Joystick
@@ -371,21 +370,19 @@ class Machine:
         address: int | None = None,
     ) -> None:
         """Load as `zxemu.open` does. For a tape, listing or code, the machine is reset first."""
-        from zxemu.launch.audition.casting import choose_setup
-
-        opened, path = find_and_read(file, self.model, name, address)
-        board, manner = self._board, Manner(usr0=bool(usr0))
+        opened, path = launch.find_and_read(file, self.model, name, address)
+        board, manner = self._board, launch.Manner(usr0=bool(usr0))
         remarks: tuple[str, ...] = ()
         if autorun:
-            verdict = choose_setup(
+            verdict = launch.choose_setup(
                 board, opened, path, manner, keeps_model=True, keeps_ram=True, keeps_addons=True
             )
             manner, remarks = verdict.setup.manner, verdict.complaints
-        self.load_notes = loading.load(board, opened, path, autorun, manner) + remarks
+        self.load_notes = launch.load(board, opened, path, autorun, manner) + remarks
 
     def save(self, file: FilePath, *, z80_version: int = 3) -> None:
         """Save a snapshot, or the BASIC program as a tape, by the file's extension."""
-        loading.save(self._board, file_name(file), z80_version)
+        launch.save(self._board, file_name(file), z80_version)
 
     def record(self, *files: FilePath) -> AbstractContextManager[None]:
         """`with zx.record("play.gif", "play.wav"):` records whatever runs inside the block."""

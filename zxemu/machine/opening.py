@@ -5,11 +5,12 @@ from typing import Any
 
 from zxemu.board.assembly import set_plugged
 from zxemu.board.devices.printers import ZxPrinter
+from zxemu.files import FileOrBytes
 from zxemu.formats.snapshot.contents import Snapshot
 from zxemu.launch import loading
 from zxemu.launch.audition.casting import choose_setup, explain, first_choice
 from zxemu.launch.autoload import Manner
-from zxemu.launch.finding import FileOrBytes, find_and_read
+from zxemu.launch.finding import find_and_read
 from zxemu.machine.machine import Machine, board_of
 from zxemu.models import find_model
 

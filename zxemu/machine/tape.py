@@ -2,18 +2,19 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from zxemu import formats, launch
 from zxemu.arguments import file_name, whole_number
 from zxemu.board.board import Board
 from zxemu.board.devices.deck import Deck
 from zxemu.board.saves import SavedFile
-from zxemu.board.tape_recorder import TapeRecorder
 from zxemu.errors import FormatError, UsageError
-from zxemu.files import FilePath
-from zxemu.formats.tape.contents import Tape
-from zxemu.formats.tape.menu import MenuEntry, menu
-from zxemu.formats.tape.playing.playback import Position, progress
-from zxemu.launch.finding import FileOrBytes, find_and_read
+from zxemu.files import FileOrBytes, FilePath
+from zxemu.formats.tape.cassette import Position, Tape
+
+if TYPE_CHECKING:
+    from zxemu.formats.tape.menu import MenuEntry
 
 
 class TapeDeck:
@@ -33,7 +34,7 @@ class TapeDeck:
 
     def insert(self, file: FileOrBytes) -> None:
         """Put in another tape or side, rewound. The machine runs on."""
-        opened, path = find_and_read(file, self._board.model.name)
+        opened, path = launch.find_and_read(file, self._board.model.name)
         if not isinstance(content := opened.content, Tape):
             raise FormatError(f"{path or opened.name}: is not a tape. Use `load` for other files.")
         self._deck.insert(content, path)
@@ -57,10 +58,15 @@ class TapeDeck:
 
     def record_to(self, file: FilePath | None) -> None:
         """Append all that the machine saves from now on to a .tap or .tzx; None stops that."""
+        if file is None:
+            self._saves.recorder = None
+            return
+        from zxemu.board.tape_recorder import TapeRecorder
+
         suffixes = self._board.model.family.recording_suffixes
-        if file is not None and Path(file_name(file)).suffix.lower() not in suffixes:
+        if Path(file_name(file)).suffix.lower() not in suffixes:
             raise UsageError(f"{file}: a recording's name must end with {' or '.join(suffixes)}.")
-        self._saves.recorder = None if file is None else TapeRecorder(Path(file).absolute())
+        self._saves.recorder = TapeRecorder(Path(file).absolute())
 
     @property
     def file(self) -> Path | None:
@@ -75,9 +81,9 @@ class TapeDeck:
         return [block.description for block in self._deck.tape.blocks]
 
     @property
-    def menu(self) -> list[MenuEntry]:
+    def menu(self) -> list["MenuEntry"]:
         """A TZX's own menu of its parts: each has a `title`, and a `block` for `go_to`."""
-        return menu(self._deck.tape)
+        return formats.menu(self._deck.tape)
 
     @property
     def block(self) -> int:
@@ -87,7 +93,7 @@ class TapeDeck:
     @property
     def progress(self) -> float:
         """From 0 to 1."""
-        return progress(self._deck.tape, self._deck.position)
+        return formats.progress(self._deck.tape, self._deck.position)
 
     @property
     def saved(self) -> list[SavedFile]:

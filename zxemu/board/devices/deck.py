@@ -1,23 +1,24 @@
 """The tape deck, which feeds the core pulses a stretch at a time, and takes saves."""
 
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
+from zxemu import formats
 from zxemu.board.board import Board
 from zxemu.board.device import Device
 from zxemu.board.options import Options
 from zxemu.board.sections import CENTURY_SECONDS, COUNT, FLAG, TIME, Field, Section, require
 from zxemu.core.computer import DECK_PULSES
 from zxemu.formats.snapshot.packing import pack, unpack
-from zxemu.formats.tape.blocks import DataBlock, RomBlock, Zx8xBlock
-from zxemu.formats.tape.contents import Header, Tape
-from zxemu.formats.tape.playing.playback import Position, next_pulses, next_rom_block
-from zxemu.formats.writing import tape_from_bytes, tape_to_bytes
+from zxemu.formats.tape.cassette import Position, Tape
 from zxemu.models import Model
 
-_Block = TypeVar("_Block", DataBlock, Zx8xBlock)
+if TYPE_CHECKING:
+    from zxemu.formats.tape.blocks import DataBlock, RomBlock, Zx8xBlock
+
+_Block = TypeVar("_Block", "DataBlock", "Zx8xBlock")
 
 _TAPE_CLOCK_HZ = 3_500_000
 # The next pulses are fetched this long before they are due: more than any instruction takes.
@@ -94,7 +95,7 @@ class Deck(Device[Board]):
         pulses = None
         if not self._stops_next:
             is_48k, limit = model.ram_k <= 48, DECK_PULSES // 2
-            pulses = next_pulses(self.tape, self._next_position, is_48k=is_48k, limit=limit)
+            pulses = formats.next_pulses(self.tape, self._next_position, is_48k=is_48k, limit=limit)
         ends, levels = deck.pulse_ends[: deck.pulse_count], deck.pulse_levels[: deck.pulse_count]
         end = int(ends[-1]) if len(ends) else self._tape_time
         if pulses:
@@ -124,7 +125,7 @@ class Deck(Device[Board]):
         is_manual = deck.playing and not deck.automatic
         if not deck.playing and not deck.automatic:
             return None
-        found = next_rom_block(self.tape, self.position)
+        found = formats.next_rom_block(self.tape, self.position)
         if not found or not isinstance(found[0], kind):
             return None
         self.wind_to(found[1])
@@ -132,16 +133,16 @@ class Deck(Device[Board]):
             self.set_motor(playing=True, automatic=False)
         return found[0]
 
-    def receive(self, block: RomBlock) -> None:
+    def receive(self, block: "RomBlock") -> None:
         """Take a block that the machine has saved."""
         header, self._saved_header = self._saved_header, None
-        if isinstance(block, DataBlock) and Header.parse(block.data):
+        if isinstance(block, formats.DataBlock) and formats.Header.parse(block.data):
             self._saved_header = block
         self.board.outside.saves.take(block, self._saved_header is not None, header)
 
     def save(self) -> Section:
         return super().save() | {
-            "tape": pack(tape_to_bytes(self.tape)),
+            "tape": pack(formats.tape_to_bytes(self.tape)),
             "stretch_start": self.position.to_json(),
             "stretch_end": self._next_position.to_json(),
             "stops_after": self._stops_next,
@@ -150,12 +151,12 @@ class Deck(Device[Board]):
 
     def load(self, section: Section) -> None:
         super().load(section)
-        self.tape = tape_from_bytes(unpack(section["tape"]))
+        self.tape = formats.tape_from_bytes(unpack(section["tape"]))
         self.position = Position.from_json(section["stretch_start"])
         self._next_position = Position.from_json(section["stretch_end"])
         self._stops_next = bool(section["stops_after"])
         header = unpack(section["saved_header"])
-        self._saved_header = DataBlock(header) if header else None
+        self._saved_header = formats.DataBlock(header) if header else None
 
         deck, now = self.board.z.deck, self.board.tstates
         ends = deck.pulse_ends[: deck.pulse_count]

@@ -68,8 +68,10 @@ def read_cached(file: Path) -> bytes | None:
 
 def _source_hash(family: str, host: str) -> str:
     digest = hashlib.sha256(host.encode())
-    other_families = FAMILY_TITLES.keys() - {family}
-    for source in sorted(_CORE.rglob("*.py")):
-        if source.parent.name not in other_families:
-            digest.update(source.read_bytes())
+    left_out = {*FAMILY_TITLES, "__pycache__"} - {family}
+    for folder, children, names in os.walk(_CORE):  # pathlib takes three times as long
+        children[:] = sorted(set(children) - left_out)
+        for name in sorted(name for name in names if name.endswith(".py")):
+            with open(f"{folder}/{name}", "rb", buffering=0) as source:  # noqa: PTH123
+                digest.update(source.read())
     return digest.hexdigest()[:20]

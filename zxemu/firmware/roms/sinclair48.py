@@ -6,7 +6,7 @@ from zxemu.firmware.editors.spectrum import Editor48
 from zxemu.firmware.key_readers import SpectrumReader
 from zxemu.firmware.landmarks import Landmark
 from zxemu.firmware.record import ErrorHandler, Firmware, FontPlace, Loading
-from zxemu.firmware.traps import spectrum_routines
+from zxemu.firmware.tape_routines import spectrum_routines
 
 SINCLAIR_48 = Firmware(
     roms=("48",),

@@ -7,7 +7,7 @@ from zxemu.firmware.editors.spectrum import Editor48
 from zxemu.firmware.key_readers import SpectrumReader
 from zxemu.firmware.landmarks import Landmark
 from zxemu.firmware.roms.sinclair48 import SINCLAIR_48
-from zxemu.firmware.traps import spectrum_routines
+from zxemu.firmware.tape_routines import spectrum_routines
 
 
 class Editor2068(Editor48):

@@ -4,7 +4,7 @@ from zxemu.firmware.editors.zx8x import EditorZx80
 from zxemu.firmware.key_readers import Zx80Reader
 from zxemu.firmware.landmarks import Landmark
 from zxemu.firmware.record import ErrorHandler, Firmware, FontPlace, Loading
-from zxemu.firmware.traps import Site, TapeRoutines
+from zxemu.firmware.tape_routines import Site, TapeRoutines
 
 _LOAD = Site(0x020E, range(0x0207, 0x0217), 0xD0132FC2, 0x0283)
 _SAVE = Site(0x01BE, range(0x01B7, 0x01C7), 0x0B10ABED, 0x0283)

@@ -4,7 +4,7 @@ from zxemu.firmware.editors.zx8x import EditorZx81
 from zxemu.firmware.key_readers import Zx81Reader
 from zxemu.firmware.landmarks import Landmark
 from zxemu.firmware.record import ErrorHandler, Firmware, FontPlace, Loading
-from zxemu.firmware.traps import Site, TapeRoutines
+from zxemu.firmware.tape_routines import Site, TapeRoutines
 
 _LOAD = Site(0x0354, range(0x0347, 0x0357), 0x7AFFD676, 0x0207, caller=0x034A)
 _SAVE = Site(0x0F4A, range(0x02FC, 0x030C), 0x7D0B9F07, 0x0207, caller=0x0302)

@@ -4,21 +4,15 @@ import re
 from pathlib import Path
 
 from zxemu.formats.symbols.contents import BadLine, DebugInfo, Kind, Lines, Symbol
+from zxemu.formats.symbols.numbers import parse_number
 from zxemu.formats.symbols.sources import find_source, source_text
 
 _DEFINITION = re.compile(r"(?:DEFC\s+)?(?P<name>[^\s:=]+)\s*(?::?\s*=|[:\s]\s*\.?EQU\s)(.+)", re.I)
-_NUMBER = re.compile(r"(?:0x|[$#&])([0-9a-f]+)|([0-9][0-9a-f]*)h|([0-9]{1,20})", re.I)
 _PASMO_LOCAL = re.compile(r"[0-9][0-9A-F]{7}")
 _SOURCE_SUFFIXES = (".asm", ".z80", ".a80", ".s")
 _INCLUDE = re.compile(r"""\s*\.?include\s+["'<]?([^"'>;\s]+)""", re.I)
 _CONSTANT = re.compile(r"\s*([\w.?@]+)[:\s]\s*\.?(?:EQU|DEFL)\s+(.*)", re.I)
 _HERE = re.compile(r"\$\s*(?:;|$)")  # `name EQU $` is a label
-
-
-def parse_number(text: str) -> int | None:
-    """Decimal, or hexadecimal as 0x80, $80, #80, &80 or 80h."""
-    match = _NUMBER.fullmatch(text.strip())
-    return int(match[match.lastindex or 0], 10 if match[3] else 16) if match else None
 
 
 def definition(number: int, line: str) -> tuple[str, int]:

@@ -4,6 +4,7 @@ import struct
 from dataclasses import dataclass
 from typing import Literal
 
+from zxemu.formats.tape.cassette import Block
 from zxemu.formats.tape.header import describe_data
 from zxemu.formats.text import count_of, zx81_tape_name, zx81_text
 
@@ -27,19 +28,6 @@ RUN_BYTES = 8  # in PulseRuns
 
 # How the level of a symbol's first pulse is chosen.
 EDGE, NO_EDGE, LOW, HIGH = range(4)
-
-
-class Block:
-    """One entry in a tape browser."""
-
-    @property
-    def description(self) -> str:
-        raise NotImplementedError
-
-    @property
-    def tstates(self) -> int:
-        """About how long it plays."""
-        return 0
 
 
 def _bits_tstates(data: bytes, bits: int, zero_tstates: int, one_tstates: int) -> int:

@@ -1,13 +1,12 @@
-"""A tape as plain data, common to every tape format."""
+"""What is on a tape, whatever its format: the ROM's blocks, and BASIC programs."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import accumulate
 
 from zxemu.errors import FormatError
 from zxemu.formats.binary import word_at
-from zxemu.formats.tape.blocks import Block, DataBlock, RomBlock, Zx8xBlock
+from zxemu.formats.tape.blocks import DataBlock, RomBlock, Zx8xBlock
+from zxemu.formats.tape.cassette import Block, Tape
 from zxemu.formats.tape.header import DATA_FLAG, NO_AUTOSTART, Header, Kind, with_flag_and_checksum
 from zxemu.formats.tape.rom_blocks import rom_block_at
 from zxemu.formats.tape.zx8x import LAYOUTS
@@ -29,21 +28,6 @@ __all__ = [
 
 _MAX_FILE_BYTES = 0xFFFF - 2
 _ZX81_NXTLIN = 0x20
-
-
-@dataclass(frozen=True, init=False)
-class Tape:
-    blocks: tuple[Block, ...]
-    model: str | None  # what the file says it is for
-
-    def __init__(self, blocks: Iterable[Block], model: str | None = None) -> None:
-        object.__setattr__(self, "blocks", tuple(blocks))
-        object.__setattr__(self, "model", model)
-
-    @cached_property
-    def start_tstates(self) -> tuple[int, ...]:
-        """About when each block starts, and last when the tape ends, ignoring loops and jumps."""
-        return tuple(accumulate((block.tstates for block in self.blocks), initial=0))
 
 
 @dataclass(frozen=True)

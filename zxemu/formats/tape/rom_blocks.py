@@ -7,7 +7,6 @@ from zxemu.formats.tape.blocks import (
     ZX8X_ONE,
     ZX8X_ZERO,
     BitStream,
-    Block,
     DataBlock,
     DirectRecording,
     Generalized,
@@ -16,6 +15,7 @@ from zxemu.formats.tape.blocks import (
     RomBlock,
     Zx8xBlock,
 )
+from zxemu.formats.tape.cassette import Block
 from zxemu.formats.tape.zx8x import from_tape_bytes
 
 

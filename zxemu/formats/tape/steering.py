@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from zxemu.formats.faults import damaged, fault
-from zxemu.formats.tape.blocks import Block
+from zxemu.formats.tape.cassette import Block
 from zxemu.formats.text import count_of
 
 MAX_BLOCKS = 250_000

@@ -12,8 +12,9 @@ from tests.formats.samples import opened, rom_data, sound_of, wav
 from tests.outside import media
 from zxemu.errors import FormatError, ZxWarning
 from zxemu.formats.reading import read
+from zxemu.formats.tape.cassette import Position
 from zxemu.formats.tape.contents import programs
-from zxemu.formats.tape.playing.playback import Position, next_rom_block
+from zxemu.formats.tape.playing.playback import next_rom_block
 from zxemu.formats.writing import encode
 
 BLOCKS = samples.saved(3, b"code", bytes(range(256)) + b"\xff" * 80, 32768, 0)

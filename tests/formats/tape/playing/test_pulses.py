@@ -30,8 +30,9 @@ from tests.formats.samples import (
 from tests.outside import media, program, vectors
 from zxemu.errors import FormatError
 from zxemu.formats.reading import read
+from zxemu.formats.tape.cassette import Position
 from zxemu.formats.tape.contents import DataBlock, Tape, Zx8xBlock
-from zxemu.formats.tape.playing.playback import Position, next_pulses, next_rom_block, progress
+from zxemu.formats.tape.playing.playback import next_pulses, next_rom_block, progress
 from zxemu.formats.writing import encode
 
 LAST_EDGE = 3500  # the millisecond that ends a tape's last pulse

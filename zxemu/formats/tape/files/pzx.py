@@ -4,7 +4,8 @@ import numpy as np
 
 from zxemu.formats.binary import Cursor, CutOff
 from zxemu.formats.faults import damaged, fault, warn
-from zxemu.formats.tape.blocks import BitStream, Block, PulseRuns
+from zxemu.formats.tape.blocks import BitStream, PulseRuns
+from zxemu.formats.tape.cassette import Block
 from zxemu.formats.tape.contents import Tape
 from zxemu.formats.tape.files.tap import warn_of_cut, warn_of_padding
 from zxemu.formats.tape.files.tzx_remarks import ARCHIVE_KEYS, archive_remark, text_remark

@@ -10,11 +10,12 @@ from zxemu.files import MAX_FILE_BYTES
 from zxemu.formats.binary import counted
 from zxemu.formats.faults import fault
 from zxemu.formats.tape import blocks
-from zxemu.formats.tape.blocks import MS_TSTATES, BitStream, Block, DataBlock, Zx8xBlock
+from zxemu.formats.tape.blocks import MS_TSTATES, BitStream, DataBlock, Zx8xBlock
+from zxemu.formats.tape.cassette import Block, Position
 from zxemu.formats.tape.contents import Tape
 from zxemu.formats.tape.files.pzx import LEVEL_BIT, MARK
 from zxemu.formats.tape.files.tzx_remarks import ARCHIVE_INFO, ARCHIVE_KEYS, archive_facts
-from zxemu.formats.tape.playing.playback import Position, next_pulses
+from zxemu.formats.tape.playing.playback import next_pulses
 from zxemu.formats.tape.playing.rendering import check_playing_time
 from zxemu.formats.tape.playing.sounds import Levels, Numbers
 from zxemu.formats.tape.rom_blocks import rom_block_at

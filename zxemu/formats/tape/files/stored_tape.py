@@ -8,7 +8,8 @@ import zlib
 
 from zxemu.formats.binary import Cursor, counted, inflate
 from zxemu.formats.faults import damaged, fault
-from zxemu.formats.tape.blocks import BitStream, Block, DataBlock, PulseRuns, Recording, Zx8xBlock
+from zxemu.formats.tape.blocks import BitStream, DataBlock, PulseRuns, Recording, Zx8xBlock
+from zxemu.formats.tape.cassette import Block
 from zxemu.formats.tape.contents import Tape
 from zxemu.formats.tape.files.csw import checked_rate
 from zxemu.formats.tape.files.pzx import read_bits

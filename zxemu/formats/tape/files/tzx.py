@@ -6,7 +6,6 @@ from collections.abc import Callable
 from zxemu.formats.binary import Cursor, CutOff
 from zxemu.formats.faults import damaged, fault, warn
 from zxemu.formats.tape.blocks import (
-    Block,
     DataBlock,
     DirectRecording,
     Generalized,
@@ -15,6 +14,7 @@ from zxemu.formats.tape.blocks import (
     Recording,
     Symbol,
 )
+from zxemu.formats.tape.cassette import Block
 from zxemu.formats.tape.contents import Tape
 from zxemu.formats.tape.files.tap import warn_of_cut, warn_of_padding
 from zxemu.formats.tape.files.tzx_remarks import REMARKS, model_in

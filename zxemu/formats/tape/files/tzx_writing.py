@@ -8,7 +8,8 @@ from itertools import groupby
 from zxemu.formats.binary import Cursor, counted
 from zxemu.formats.faults import fault
 from zxemu.formats.tape import blocks, steering
-from zxemu.formats.tape.blocks import EDGE, HIGH, MS_TSTATES, TAPE_HZ, Block, DataBlock, Symbol
+from zxemu.formats.tape.blocks import EDGE, HIGH, MS_TSTATES, TAPE_HZ, DataBlock, Symbol
+from zxemu.formats.tape.cassette import Block
 from zxemu.formats.tape.contents import Tape
 from zxemu.formats.tape.files.tzx import HEADER, read_block
 from zxemu.formats.tape.files.tzx_remarks import HARDWARE, hardware_block

@@ -11,15 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zxemu.formats.tape import blocks
-from zxemu.formats.tape.blocks import (
-    MS_TSTATES,
-    TAPE_HZ,
-    Block,
-    DataBlock,
-    Recording,
-    RomBlock,
-    Zx8xBlock,
-)
+from zxemu.formats.tape.blocks import MS_TSTATES, TAPE_HZ, DataBlock, Recording, RomBlock, Zx8xBlock
+from zxemu.formats.tape.cassette import Block
 from zxemu.formats.tape.contents import Tape
 from zxemu.formats.tape.header import Header, checksum
 from zxemu.formats.tape.playing.rendering import Lengths

@@ -1,13 +1,11 @@
 """Plays a tape: pure functions from a position to what is heard next."""
 
-from dataclasses import asdict, dataclass, fields, replace
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from zxemu.errors import FormatError
 from zxemu.formats.tape.blocks import MS_TSTATES, Recording, RomBlock
-from zxemu.formats.tape.contents import Block, Tape
+from zxemu.formats.tape.cassette import Block, Position, Tape
 from zxemu.formats.tape.playing.sounds import Levels, Numbers, Spot, parts_of
 from zxemu.formats.tape.rom_blocks import is_silence, rom_block_at
 from zxemu.formats.tape.steering import MAX_ROUTE_BLOCKS, Place, SetLevel, Stop, advance
@@ -16,34 +14,6 @@ from zxemu.formats.tape.steering import MAX_ROUTE_BLOCKS, Place, SetLevel, Stop,
 _MAX_EMPTY_WINDOWS = 4096
 _MAX_SILENT_BLOCKS = MAX_ROUTE_BLOCKS // 4
 _SILENCE_TSTATES = 2 * MS_TSTATES  # no loader times a pulse this long
-
-
-@dataclass(frozen=True)
-class Position:
-    """A point on a tape. Saved states keep these fields by name."""
-
-    block: int = 0
-    part: int = 0
-    item: int = 0
-    within: int = 0
-    level: int = 0  # of the next pulse
-    edge_owed: int = 0  # 1 while the last pulse waits for the edge that ends it
-    elapsed_tstates: int = 0  # in this block
-    loop_start: int = 0
-    loops_left: int = 0
-    caller: int = 0
-    calls_made: int = 0
-
-    def to_json(self) -> dict[str, int]:
-        return asdict(self)
-
-    @classmethod
-    def from_json(cls, value: Any) -> "Position":
-        if isinstance(value, dict):
-            numbers = {field.name: value.get(field.name, 0) for field in fields(cls)}
-            if all(type(n) is int and 0 <= n < 1 << 62 for n in numbers.values()):
-                return cls(**numbers | {"level": numbers["level"] & 1})
-        raise FormatError("The saved tape position is damaged.")
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zxemu.formats.faults import fault, warn
-from zxemu.formats.tape.blocks import TAPE_HZ, Block, Pause, Recording
+from zxemu.formats.tape.blocks import TAPE_HZ, Pause, Recording
+from zxemu.formats.tape.cassette import Block, Position
 from zxemu.formats.tape.contents import Tape
-from zxemu.formats.tape.playing.playback import Position, next_pulses
+from zxemu.formats.tape.playing.playback import next_pulses
 from zxemu.formats.tape.steering import SetLevel, Stop, check_pulse_count, route
 from zxemu.formats.text import count_of
 

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from zxemu.formats.tape import blocks
 from zxemu.formats.tape.blocks import EDGE, HIGH, LOW, MS_TSTATES, TAPE_HZ, Symbol
+from zxemu.formats.tape.cassette import Block
 
 Numbers = NDArray[np.int64]
 Levels = NDArray[np.uint8]
@@ -37,7 +38,7 @@ Part = Callable[[Spot, int], Window]
 _Items = Callable[[int, int], tuple[Numbers, Numbers | int]]  # symbols and repeats in a range
 
 
-def parts_of(block: blocks.Block) -> list[Part]:
+def parts_of(block: Block) -> list[Part]:
     """The parts of a block. In one that a ROM can load, the first is the pilot or lead-in."""
     match block:
         case blocks.DataBlock():
