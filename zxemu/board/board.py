@@ -15,7 +15,7 @@ from zxemu.board.observers import CoreCall, Observer
 from zxemu.board.options import Options
 from zxemu.board.registers import Registers
 from zxemu.board.saves import Saves
-from zxemu.board.synthesis import synthesiser
+from zxemu.board.synthesis import samples_of, synthesiser
 from zxemu.board.user_ports import UserPorts
 from zxemu.board.wires import Lead, lay
 from zxemu.board.workspace import workspace
@@ -136,7 +136,7 @@ class Board(ABC):
                 for observer in observers if z.frame_count != frame else ():
                     observer.after_frame()
             else:
-                self.library.call("run", z.pointer)
+                self.library.call("run", z)
             if z.stop:
                 self._serve(observers)
                 has_moved = z.epoch + z.t > now or z.pc != pc  # a hook can move it in no time
@@ -148,17 +148,16 @@ class Board(ABC):
     def run_frames(self, count: int = 1) -> None:
         self.run(frame_deadline=self.z.frame_count + count)
 
-    def run_frame(self) -> None:
-        """As `run_frames(1)`, whose loop would cost a tenth of a frame's time."""
-        z, outside = self.z, self.outside
-        end = z.frame_count + 1
-        if not (outside.observers or outside.user_ports):
-            z.deadline, z.frame_deadline = NEVER, end
-            self.library.call("run", z.pointer)
-            if not z.stop:
-                return
+    def next_frame(self) -> Frame:
+        """Run to the end of this frame, and give it."""
+        self.run_frames()
+        return self.last_frame()
+
+    def finish_frame(self, frame_deadline: int) -> None:
+        """Go on from where a device stopped the core, if one did."""
+        if self.z.stop:
             self._serve(())
-        self.run(frame_deadline=end)
+        self.run(frame_deadline=frame_deadline)
 
     def step(self) -> None:
         self.run(self.tstates + 1)
@@ -170,7 +169,7 @@ class Board(ABC):
             if call.probe or call.goals:
                 self._call_probed(call, call.probe or workspace(Probe))
             else:
-                self.library.call("run", self.z.pointer)
+                self.library.call("run", self.z)
         finally:
             for observer in observers:
                 observer.after_core()
@@ -182,7 +181,7 @@ class Board(ABC):
         if call.routine:
             probe.call.buffer[:] = call.routine.buffer
         try:
-            core.call("run_probed", self.z.pointer, probe.pointer)
+            core.call("run_probed", self.z, probe)
         finally:
             probe.marks[call.goals] &= 0xFF ^ Mark.GOAL
             if call.routine:
@@ -298,9 +297,8 @@ class Board(ABC):
 
     def _mixed_sound(self) -> Array:
         sound = synthesiser(self.options.sample_rate, self.options.stereo)
-        self.library.call("make_sound", self.z.pointer, sound.pointer)
-        samples = sound.samples[: sound.sample_count * sound.channel_count].copy()
-        return samples.reshape(-1, 2) if self.options.stereo else samples
+        self.library.call("make_sound", self.z, sound)
+        return samples_of(sound, sound.sample_count).copy()
 
     def last_frame(self) -> Frame:
         tstates = self.last_frame_tstates

@@ -23,13 +23,26 @@ PALETTE: NDArray[np.uint8] = np.array(
 PALETTE.flags.writeable = False
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, init=False)
 class Frame:
     image: NDArray[np.uint8]  # indices into `palette`, border included
     audio: NDArray[np.int16]  # at `Machine.sample_rate`; two columns in stereo
     tstates: int  # how long it lasted
     synced: bool = True  # false while a ZX80 or ZX81 shows no steady picture
     palette: NDArray[np.uint8] = field(default_factory=lambda: PALETTE)  # RGB rows
+
+    def __init__(
+        self,
+        image: NDArray[np.uint8],
+        audio: NDArray[np.int16],
+        tstates: int,
+        synced: bool = True,
+        palette: NDArray[np.uint8] = PALETTE,
+    ) -> None:
+        # A frozen dataclass's own takes twice as long, and one is made for every frame.
+        fields = self.__dict__
+        fields["image"], fields["audio"], fields["tstates"] = image, audio, tstates
+        fields["synced"], fields["palette"] = synced, palette
 
     @property
     def pixels(self) -> NDArray[np.uint8]:

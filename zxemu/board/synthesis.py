@@ -19,6 +19,12 @@ def synthesiser(sample_rate: int, stereo: bool) -> Sound:
     return workspace(_make, sample_rate, stereo)
 
 
+def samples_of(sound: Sound, count: int) -> Array:
+    """A view of the first so many, with two columns in stereo."""
+    samples = sound.samples[: count * sound.channel_count]
+    return samples.reshape(-1, 2) if sound.channel_count == 2 else samples
+
+
 def _make(sample_rate: int, stereo: bool) -> Sound:
     sound = Sound()
     sound.sample_rate, sound.channel_count = sample_rate, 2 if stereo else 1

@@ -10,8 +10,8 @@ _local = threading.local()
 
 
 def workspace(make: Callable[..., _Made], *arguments: Hashable) -> _Made:
-    made: dict[Any, _Made] = vars(_local)
-    key = (make, *arguments)
-    if key not in made:
-        made[key] = make(*arguments)
-    return made[key]
+    made: dict[Any, _Made] = _local.__dict__
+    try:
+        return made[make, arguments]
+    except KeyError:
+        return made.setdefault((make, arguments), make(*arguments))

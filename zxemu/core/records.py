@@ -5,7 +5,9 @@ nested in place, and `array`, `overlay` and `records` declare arrays. A machine'
 stored in its state files, except those marked `Derived`.
 """
 
+import ctypes
 from dataclasses import dataclass
+from functools import cached_property
 from inspect import get_annotations
 from typing import Annotated, Any, ClassVar, Self, TypeVar, get_args
 
@@ -106,6 +108,10 @@ class Record:
         self.buffer: Array = np.zeros(self.dtype.itemsize, np.uint8) if buffer is None else buffer
         self.pointer: int = self.buffer.ctypes.data
         self.integers = self.buffer.data.cast("q")
+
+    @cached_property
+    def as_argument(self) -> ctypes.c_void_p:
+        return ctypes.c_void_p(self.pointer)
 
     @classmethod
     def offset(cls, field: str) -> int:

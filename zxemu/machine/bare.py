@@ -56,7 +56,7 @@ class Z80(Registers):
         end = z.t + whole_number(tstates, "tstates")
         while z.t < end:
             z.deadline = min(end, z.t + LONGEST_CALL_TSTATES)
-            self._library.call("run", z.pointer)
+            self._library.call("run", z)
             if z.stop and self._user_ports:
                 z.stop = 0
                 self._user_ports.serve()

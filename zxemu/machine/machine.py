@@ -264,8 +264,7 @@ class Machine:
     def frames(self, n: int) -> Iterator[Frame]:
         """Run n frames, yielding each one's picture and sound."""
         for _ in range(whole_number(n, "The number of frames")):
-            self._board.run_frame()
-            yield self._board.last_frame()
+            yield self._board.next_frame()
 
     def call(
         self, address: Address, timeout: float = 60, *, stack: bytes = b"", **registers: int | str

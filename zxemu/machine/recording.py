@@ -209,8 +209,7 @@ class _Take(EachFrame):
     def _add_unfinished_frame(self) -> None:
         """Only a whole frame can be seen and heard, so a copy of the machine finishes it."""
         twin = self._board.fork()
-        twin.run_frame()
-        frame = twin.last_frame()
+        frame = twin.next_frame()
         end_tstates = min(self._board.frame_tstates, frame.tstates)
         self._hand_on(frame, max(end_tstates - self._pending_tstates, 0), end_tstates)
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from zxemu.arguments import whole_number
 from zxemu.board.board import Board
-from zxemu.board.frame import PICTURE_WIDTH_PIXELS
+from zxemu.board.families.spectrum_studio import Studio, canvas
+from zxemu.board.frame import Frame
 from zxemu.board.glyphs import Cells, Font, glyphs_of
 from zxemu.board.options import Options
 from zxemu.board.workspace import workspace
@@ -18,7 +19,6 @@ from zxemu.core.systems.spectrum.state import (
     PAGE_BYTES,
     PAPER_LINES,
     SCREEN_BYTES,
-    Picture,
     Spectrum,
 )
 from zxemu.formats.snapshot.contents import BANK_BYTES, Cartridge, Chunk, Snapshot
@@ -41,14 +41,6 @@ def _bitmap_rows(screen: Array) -> Array:
     return screen[:_BITMAP_BYTES].reshape(3, 8, 8, 32).transpose(0, 2, 1, 3).reshape(-1, 32)
 
 
-def _canvas(border_lines: tuple[int, int], is_wide: bool) -> tuple[Picture, Array]:
-    """A record to draw frames of this shape in, and its pixels."""
-    picture = Picture()
-    picture.is_wide = is_wide
-    lines, width = PAPER_LINES + sum(border_lines), PICTURE_WIDTH_PIXELS << is_wide
-    return picture, picture.words.view(np.uint8)[: lines * width].reshape(lines, width)
-
-
 class SpectrumBoard(Board):
     z: Spectrum
     slot_bits = 13
@@ -58,6 +50,7 @@ class SpectrumBoard(Board):
         z, ula = self.z, model.ula
         assert ula
         self._ula = ula
+        self._studio_key = Studio, ula.border_lines, options.sample_rate, options.stereo
         z.line_tstates = ula.line_tstates
         z.frame_tstates = ula.frame_tstates
         z.top_border_lines = ula.border_lines[0]
@@ -126,11 +119,11 @@ class SpectrumBoard(Board):
 
     def map_memory(self) -> None:
         """After a change to the paging ports."""
-        self.library.call("map_memory", self.z.pointer)
+        self.library.call("map_memory", self.z)
 
     def forget_frames(self) -> None:
         for _ in range(max(state.KEPT_FRAMES, HEARD_FRAMES)):
-            self.library.call("start_logs", self.z.pointer)
+            self.library.call("start_logs", self.z)
 
     def set_video_mode(self, mode: int) -> None:
         self.z.port_ff = self.z.port_ff & 0xC0 | mode & 0x3F
@@ -182,12 +175,24 @@ class SpectrumBoard(Board):
     def picture(self) -> Array:
         z = self.z
         is_wide = z.logs[z.log_number - 1].has_hi_res != 0
-        picture, image = workspace(_canvas, self._ula.border_lines, is_wide)
-        self.library.call("draw_picture", z.pointer, picture.pointer)
+        picture, image = workspace(canvas, self._ula.border_lines, is_wide)
+        self.library.call("draw_picture", z, picture)
         return image.repeat(2, axis=0) if is_wide else image.copy()
 
     def sound(self) -> Array:
         return self._mixed_sound()
+
+    def next_frame(self) -> Frame:
+        z, outside = self.z, self.outside
+        if outside.observers or outside.user_ports:
+            return super().next_frame()
+        studio = workspace(*self._studio_key)
+        studio.run_frame(z.as_argument, studio.take.as_argument)
+        if not studio.take.is_complete:
+            self.finish_frame(z.frame_deadline)
+            return self.last_frame()
+        samples = studio.samples(studio.sound.sample_count)
+        return Frame(studio.image.copy(), samples.copy(), z.frame_tstates)
 
     def cells(self, font: Font) -> Cells:
         mode, pages = self.z.video_mode, self._pages

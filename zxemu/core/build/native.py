@@ -3,6 +3,7 @@
 import ctypes
 import threading
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -10,6 +11,7 @@ import llvmlite.binding as llvm
 from zxemu.core.build.cache import cache_folder
 from zxemu.core.build.host import target_machine
 from zxemu.core.build.parts import object_code
+from zxemu.core.records import Record
 from zxemu.errors import ZxError
 
 ENTRY_PREFIX = "zxemu_"
@@ -46,12 +48,16 @@ class Library:
             self._addresses[name] = address
         return self._addresses[name]
 
-    def call(self, name: str, *pointers: int) -> None:
+    def entry(self, name: str) -> Callable[..., int]:
+        """It takes each record's `as_argument`."""
         if name not in self._entries:
-            prototype = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_void_p] * (2 + len(pointers)))
-            self._entries[name] = prototype(self.address(name))
-        # numba's convention puts places for the result and for an exception first.
-        self._entries[name](ctypes.addressof(self._ignored_result), None, *pointers)
+            function = ctypes.CFUNCTYPE(ctypes.c_int32)(self.address(name))
+            # numba's convention puts places for the result and for an exception first.
+            self._entries[name] = partial(function, ctypes.byref(self._ignored_result), None)
+        return self._entries[name]
+
+    def call(self, name: str, *records: Record) -> None:
+        self.entry(name)(*[record.as_argument for record in records])
 
 
 def library(family: str, watched: bool = False) -> Library:

@@ -5,7 +5,8 @@ from zxemu.core.sound.mixing import mix_last_frame
 from zxemu.core.sound.state import Sound
 from zxemu.core.systems.running import run_freely, run_with_probe
 from zxemu.core.systems.spectrum.paging import apply_paging_ports
-from zxemu.core.systems.spectrum.state import Spectrum
+from zxemu.core.systems.spectrum.state import Spectrum, Take
+from zxemu.core.systems.spectrum.studio import run_and_take
 from zxemu.core.systems.spectrum.timeline import start_frame
 from zxemu.core.systems.spectrum.video import draw_picture
 from zxemu.core.z80.execution import execute
@@ -14,6 +15,10 @@ from zxemu.core.z80.operands import fetch_opcode
 
 def run(z: Spectrum) -> None:
     run_freely(z)
+
+
+def run_frame(z: Spectrum, take: Take) -> None:
+    run_and_take(z, take)
 
 
 def run_probed(z: Spectrum, probe: Probe) -> None:
@@ -40,7 +45,7 @@ def step(z: Spectrum, code: int) -> None:
 
 
 ENTRIES = {
-    "plain": (run, run_probed, map_memory, start_logs, draw_picture, make_sound),
+    "plain": (run, run_frame, run_probed, map_memory, start_logs, draw_picture, make_sound),
     "watched": (run_probed,),
     "step": (step,),
 }

@@ -17,18 +17,18 @@ from zxemu.core.systems.spectrum.state import (
 
 @inline
 def frame_log(z: Spectrum, frames_ago: int) -> FrameLog:
-    return z.logs[(z.log_number - frames_ago) % KEPT_FRAMES]
+    return z.logs[(z.log_number - frames_ago) & (KEPT_FRAMES - 1)]
 
 
 @compiled
 def log_event(z: Spectrum, target: int, value: int) -> None:
     log = frame_log(z, 0)
-    if log.event_count < LOG_EVENTS:
-        index = log.event_count & (LOG_EVENTS - 1)
+    index = log.event_count
+    if 0 <= index < LOG_EVENTS:
         log.event_tstates[index] = z.t
         log.event_targets[index] = target
         log.event_values[index] = value
-        log.event_count += 1
+        log.event_count = index + 1
 
 
 @inline

@@ -127,3 +127,13 @@ class Picture(Record):
     shown_bitmaps: Array = array(np.int64, PAPER_LINES * PAPER_CELLS // GROUP_CELLS)
     shown_attributes: Array = array(np.int64, PAPER_LINES * PAPER_CELLS // GROUP_CELLS)
     words: Array = array(np.uint64, 2 * LINE_CELLS * MOST_PICTURE_LINES)
+
+
+class Take(Record):
+    """How a frame is to be drawn and mixed as soon as it ends. These are the host's addresses."""
+
+    draw_picture: int
+    picture: int
+    make_sound: int
+    sound: int
+    is_complete: int  # or else the frame was stopped, or needs a wider picture

@@ -24,13 +24,16 @@ from zxemu.core.systems.spectrum.state import (
     PAGE_BYTES,
     PAPER_CELLS,
     PAPER_LINES,
+    SCREEN_BYTES,
     SECOND_SCREEN,
     SNOW,
     VIDEO_MODE,
+    FrameLog,
     Picture,
     Spectrum,
 )
 from zxemu.core.systems.spectrum.ula import attribute_offset, bitmap_offset
+from zxemu.core.z80.state import NEVER
 
 _PAPER_END = LINE_CELLS - BORDER_CELLS
 _LINE_GROUPS = PAPER_CELLS // GROUP_CELLS
@@ -210,14 +213,28 @@ def _paper_beam(z: Spectrum, tstate: int) -> tuple[int, int]:
 
 
 @inline
-def _draw_before_write(z: Spectrum, picture: Picture, tstate: int, target: int) -> None:
-    """The beam's own line can wait, unless the beam has passed this byte on it."""
-    line, column = _paper_beam(z, tstate)
-    bitmaps, attributes = _sources(picture, line)
-    if 0 <= target - bitmaps < column or 0 <= target - attributes < column:
-        _draw_paper_to(z, picture, line, column)
-    elif line > picture.paper_line:
+def _draw_writes(z: Spectrum, picture: Picture, log: FrameLog, index: int) -> int:
+    """Those from this event on that come while the beam is on one line. Returns the next event.
+
+    That line can wait, unless the beam has passed the byte on it.
+    """
+    line, _ = _paper_beam(z, widen(log.event_tstates[index & (LOG_EVENTS - 1)]))
+    if line > picture.paper_line:
         _draw_paper_to(z, picture, line, 0)
+    start_tstate = z.first_paper_tstate + line * z.line_tstates
+    end_tstate = start_tstate + z.line_tstates if line < PAPER_LINES else NEVER
+    bitmaps, attributes = _sources(picture, line)
+    for event in range(index, min(log.event_count, LOG_EVENTS)):
+        tstate = widen(log.event_tstates[event & (LOG_EVENTS - 1)])
+        target = widen(log.event_targets[event & (LOG_EVENTS - 1)])
+        if target >= BORDER or tstate >= end_tstate:
+            return event
+        if rarely(target & -PAPER_CELLS in (bitmaps, attributes)) and line < PAPER_LINES:
+            column = min((tstate - start_tstate) >> 2, PAPER_CELLS)
+            if target % PAPER_CELLS < column:
+                _draw_paper_to(z, picture, line, column)
+        picture.screens[target] = log.event_values[event & (LOG_EVENTS - 1)]
+    return LOG_EVENTS
 
 
 @compiled
@@ -252,15 +269,17 @@ def draw_picture(z: Spectrum, picture: Picture) -> None:
     is_swapped = max(z.frame_count - 1, 0) & _FLASH_FRAMES
     picture.flash_mask = -1 if is_swapped else (0xFF ^ _FLASH) * _EVERY_BYTE
     picture.border_line = picture.border_cell = picture.paper_line = picture.paper_column = 0
-    for offset in range(2 * PAGE_BYTES):
-        picture.screens[offset] = log.screens[offset]
+    for screen in (0, PAGE_BYTES):
+        for offset in range(SCREEN_BYTES):
+            picture.screens[screen + offset] = log.screens[screen + offset]
 
-    for index in range(min(log.event_count, LOG_EVENTS)):
+    index = 0
+    while index < min(log.event_count, LOG_EVENTS):
         tstate = widen(log.event_tstates[index])
         target, value = widen(log.event_targets[index]), widen(log.event_values[index])
+        index += 1
         if target < BORDER:
-            _draw_before_write(z, picture, tstate, target)
-            picture.screens[target] = value
+            index = _draw_writes(z, picture, log, index - 1)
         elif target == BORDER:
             _draw_border_until(z, picture, tstate)
             picture.border = value & 7
