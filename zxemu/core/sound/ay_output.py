@@ -130,15 +130,20 @@ def _play_voice(sound: Sound, channel: int, voice: int, ticks: int) -> bool:
 def _add_tick_changes(sound: Sound, track: Track, first_tstate: int, ticks: int) -> None:
     """One step for all the voices that changed on a tick.
 
-    The ticks are taken in strides, since the host is slow to add a step on top of the last.
+    The ticks are taken in strides, since the host is slow to add a step on top of the last. They
+    are listed first, without a branch, since it cannot predict which have changes.
     """
-    end = min(ticks + 1, MOST_TICKS)
+    end, count = min(ticks + 1, MOST_TICKS), 0
     for first in range(min(end, _STRIDE_TICKS)):
-        for tick in range(first, end, _STRIDE_TICKS):
-            change = widen(sound.tick_changes[tick & (MOST_TICKS - 1)])
-            if change:
-                sound.tick_changes[tick & (MOST_TICKS - 1)] = 0
-                add_step(sound, track, first_tstate + tick * TICK_TSTATES, change)
+        tick = first
+        while tick < end:
+            sound.changed_ticks[count & (MOST_TICKS - 1)] = tick
+            count += sound.tick_changes[tick & (MOST_TICKS - 1)] != 0
+            tick += _STRIDE_TICKS
+    for index in range(count):
+        tick = widen(sound.changed_ticks[index]) & (MOST_TICKS - 1)
+        add_step(sound, track, first_tstate + tick * TICK_TSTATES, widen(sound.tick_changes[tick]))
+        sound.tick_changes[tick] = 0
 
 
 @compiled

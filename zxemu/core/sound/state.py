@@ -73,6 +73,7 @@ class Sound(Record):
     unsettled_samples: int  # after these, there is silence until the next step
     ay: Generators
     tick_changes: Array = array(np.int32, MOST_TICKS)  # the AY's, on their way to a track
+    changed_ticks: Array = array(np.int16, MOST_TICKS)
     tracks: list[Track] = records(Track, 2)
     samples: Array = array(np.int16, 2 * MOST_SAMPLES)
 
