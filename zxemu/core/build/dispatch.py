@@ -58,15 +58,16 @@ def _call(context: Any, builder: Any, function: Any, record_type: Any, *argument
 
 
 def threaded_loop(
-    next_opcode: Any, execute: Any, hot_fields: tuple[str, ...]
+    next_opcode: Any, is_usual: Any, usual_opcode: Any, execute: Any, hot_fields: tuple[str, ...]
 ) -> Callable[[Any], None]:
     """Build `while (op := next_opcode(z)) != NO_OPCODE: execute(z, op)` as threaded code.
 
     Each opcode gets a block that calls `execute` with a constant, which LLVM folds to that one
-    instruction, then fetches the next opcode and jumps through a table of the blocks. The
-    record's `hot_fields` go from block to block in host registers.
+    instruction. If `is_usual`, the block goes on with its own copy of `usual_opcode`, a short form
+    of `next_opcode`, and jumps through a table of the blocks. The record's `hot_fields` go from
+    block to block in host registers.
     """
-    COPIED.update((next_opcode, execute))
+    COPIED.update((is_usual, usual_opcode, execute))
 
     def loop(_typing_context: Any, record_type: Any) -> Any:
         def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
@@ -79,21 +80,38 @@ def threaded_loop(
                 opcode, *hot_values = carried = [builder.phi(_WORD) for _ in range(1 + len(fields))]
                 _jump_through_table(builder, opcode, blocks)
 
-            for op, block in enumerate(blocks):
-                fetched = _call(context, builder, next_opcode, record_type, record)
-                for phi, value in zip(carried, [fetched, *map(builder.load, fields)], strict=True):
+            def go_on_with(get_opcode: Any) -> None:
+                fetched = _call(context, builder, get_opcode, record_type, record)
+                latest = [_in_register(builder, builder.load(field)) for field in fields]
+                for phi, value in zip(carried, [fetched, *latest], strict=True):
                     phi.add_incoming(value, builder.block)
                 builder.branch(dispatch)
+
+            builder.branch(unusual := builder.append_basic_block("unusual"))
+            builder.position_at_end(unusual)
+            go_on_with(next_opcode)
+            for op, block in enumerate(blocks):
                 builder.position_at_end(block)
                 for field, value in zip(fields, hot_values, strict=True):
                     builder.store(value, field)  # it changes nothing, but spares LLVM the load
                 if op != NO_OPCODE:
                     _call(context, builder, execute, record_type, record, _WORD(op))
+                    usual = builder.append_basic_block(f"after{op:02x}")
+                    holds = _call(context, builder, is_usual, record_type, record)
+                    builder.cbranch(holds, usual, unusual).set_weights([100, 1])
+                    builder.position_at_end(usual)
+                    go_on_with(usual_opcode)
             return context.get_dummy_value()
 
         return types.none(record_type), generate
 
     return cast(Callable[[Any], None], intrinsic(loop))
+
+
+def _in_register(builder: Any, value: Any) -> Any:
+    """The same value. Without this, LLVM merges the blocks' loads into one after their stores."""
+    nothing = ir.InlineAsm(ir.FunctionType(_WORD, [_WORD]), "", "=r,0")
+    return builder.call(nothing, [value], attrs=("readnone", "nounwind"))
 
 
 def _jump_through_table(builder: Any, index: Any, blocks: list[Any]) -> None:

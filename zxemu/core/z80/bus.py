@@ -19,6 +19,12 @@ class Bus(Protocol):
     def fetch(self, z: Cpu, address: int) -> int:
         """An M1 cycle of 4 T. R has not been incremented yet."""
 
+    def is_usual_fetch(self, z: Cpu, address: int) -> bool:
+        """Whether a fetch would need none of its rare work."""
+
+    def usual_fetch(self, z: Cpu, address: int) -> int:
+        """`fetch` without that. Every opcode has a copy of this."""
+
     def read(self, z: Cpu, address: int) -> int:
         """3 T."""
 
@@ -64,6 +70,18 @@ def fetch(z: Cpu, address: int) -> int:
     z.refresh += 1
     if _WATCHED:
         _log(z, Cycle.FETCH.value, address, opcode, start, 4)
+    return opcode
+
+
+@inline
+def is_usual_fetch(z: Cpu, address: int) -> bool:
+    return False if _WATCHED else _machine.is_usual_fetch(z, address)
+
+
+@inline
+def usual_fetch(z: Cpu, address: int) -> int:
+    opcode = _machine.usual_fetch(z, address)
+    z.refresh += 1
     return opcode
 
 

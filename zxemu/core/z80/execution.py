@@ -3,10 +3,11 @@
 from zxemu.core.build.dispatch import NO_OPCODE, threaded_loop
 from zxemu.core.build.jit import compiled, inline, rarely, shared
 from zxemu.core.z80.bits import execute_bit_operation, execute_indexed_bit_operation
+from zxemu.core.z80.bus import is_usual_fetch, usual_fetch
 from zxemu.core.z80.clock import now
 from zxemu.core.z80.code import is_prefix_next
 from zxemu.core.z80.extended import execute_extended
-from zxemu.core.z80.operands import fetch_opcode
+from zxemu.core.z80.operands import advance_pc, fetch_opcode
 from zxemu.core.z80.state import HL, IX, IY, Cpu
 from zxemu.core.z80.unprefixed import execute_unprefixed
 
@@ -55,7 +56,19 @@ def _next_opcode(z: Cpu) -> int:
     return NO_OPCODE if rarely(z.t >= z.limit) else fetch_opcode(z)
 
 
-_loop = threaded_loop(_next_opcode, execute, hot_fields=("t", "pc", "refresh"))
+@inline
+def _is_usual(z: Cpu) -> bool:
+    return z.t < z.limit and is_usual_fetch(z, z.pc)
+
+
+@inline
+def _usual_opcode(z: Cpu) -> int:
+    return usual_fetch(z, advance_pc(z))
+
+
+_loop = threaded_loop(
+    _next_opcode, _is_usual, _usual_opcode, execute, hot_fields=("t", "pc", "refresh")
+)
 
 
 @compiled

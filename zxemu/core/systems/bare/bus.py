@@ -22,6 +22,14 @@ def fetch(z: BareCpu, address: int) -> int:
 
 
 @inline
+def is_usual_fetch(z: BareCpu, address: int) -> bool:
+    return True
+
+
+usual_fetch = fetch
+
+
+@inline
 def read(z: BareCpu, address: int) -> int:
     z.t += 3
     return peek(z, address)

@@ -15,20 +15,29 @@ from zxemu.core.systems.spectrum.state import (
 )
 from zxemu.core.systems.spectrum.ula import contend, contend_each_tstate, disturb_fetch
 
-__all__ = ["acknowledge", "fetch", "idle", "locate", "peek", "port_in", "port_out", "read", "write"]
+__all__ = ["locate", "peek", "port_in", "port_out"]  # the rest of the `Bus`
+
+
+@inline
+def is_usual_fetch(z: Spectrum, address: int) -> bool:
+    return widen(z.fetch_hazards[slot_of(address)]) <= CONTENDED
+
+
+@inline
+def usual_fetch(z: Spectrum, address: int) -> int:
+    opcode = peek(z, address)
+    if rarely(z.fetch_hazards[slot_of(address)] & CONTENDED):
+        contend(z)
+        z.last_contended_byte = opcode
+    z.t += 4
+    return opcode
 
 
 @inline
 def fetch(z: Spectrum, address: int) -> int:
-    opcode = peek(z, address)
-    hazards = widen(z.fetch_hazards[slot_of(address)])
-    if rarely(hazards):
-        if hazards & CONTENDED:
-            contend(z)
-            z.last_contended_byte = opcode
-        if rarely(hazards & SNOWING):
-            disturb_fetch(z)
-    z.t += 4
+    opcode = usual_fetch(z, address)
+    if rarely(z.fetch_hazards[slot_of(address)] & SNOWING):
+        disturb_fetch(z)
     return opcode
 
 

@@ -65,10 +65,8 @@ def fetched_byte(z: Spectrum) -> int:
 
 @compiled
 def disturb_fetch(z: Spectrum) -> None:
-    """At the start of an M1, whose refresh spoils a bitmap fetch that comes as it ends."""
-    _, phase = _fetch_position(z, z.t + 4)
+    """At the end of an M1, whose refresh spoils a bitmap fetch that comes then."""
+    _, phase = _fetch_position(z, z.t)
     if phase != NOT_FETCHING and not phase & 1:
-        z.t += 4
         # The bus carries R as it was before this M1's increment.
         log_event(z, DOUBLED_CELL if phase & 2 else SNOW, z.refresh & 0x7F)
-        z.t -= 4

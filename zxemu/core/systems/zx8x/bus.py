@@ -18,7 +18,7 @@ from zxemu.core.systems.zx8x.sync import (
 from zxemu.core.wiring import UNANSWERED, Phase, signal
 from zxemu.core.z80.clock import leave_inner_loop, r_register
 
-__all__ = ["acknowledge", "fetch", "idle", "locate", "peek", "port_in", "port_out", "read", "write"]
+__all__ = ["locate", "peek"]  # the rest of the `Bus`
 
 _NOP = 0x00
 _REGULAR_SCAN_TSTATES = 1500
@@ -40,11 +40,19 @@ def _spend(z: Zx8x, address: int, tstates: int, wait_tstate: int) -> None:
 
 
 @inline
-def fetch(z: Zx8x, address: int) -> int:
-    if rarely(address & 0x8000 | z.m1_chain | z.iff1 | (z.t + 1 >= z.wait_from)):
-        return _eventful_fetch(z, address)
+def is_usual_fetch(z: Zx8x, address: int) -> bool:
+    return not address & 0x8000 | z.m1_chain | z.iff1 | (z.t + 1 >= z.wait_from)
+
+
+@inline
+def usual_fetch(z: Zx8x, address: int) -> int:
     idle(z, z.i << 8 | r_register(z), 4)
     return peek(z, address)
+
+
+@inline
+def fetch(z: Zx8x, address: int) -> int:
+    return usual_fetch(z, address) if is_usual_fetch(z, address) else _eventful_fetch(z, address)
 
 
 @inline
@@ -56,7 +64,7 @@ def _is_display(z: Zx8x, address: int) -> bool:
     return address >= (ECHO_START if z.has_m1not and not z.iff1 else 0x8000)
 
 
-@compiled
+@inline
 def _eventful_fetch(z: Zx8x, address: int) -> int:
     if z.m1_chain:
         clock_m1_chain(z)
