@@ -21,7 +21,7 @@ def test_only_the_loopback_address_is_served(serve):
 
 def test_a_port_in_use_is_explained(serve):
     served = serve()
-    with pytest.raises(zxemu.UsageError, match="cannot be used"):
+    with pytest.raises(zxemu.UsageError, match="cannot be used: Address already in use"):
         Server(served.zx, served.server.address[1], print)
 
 

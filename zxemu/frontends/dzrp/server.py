@@ -1,6 +1,6 @@
 """The sockets. They never block, so one thread serves them between the machine's frames."""
 
-import os
+import errno
 import select
 import socket
 import time
@@ -23,6 +23,11 @@ _MOST_CONNECTIONS = 8
 _RECEIVE_BYTES = 1 << 18
 _LONGEST_TURN_SECONDS = 0.02  # however busy a client is, the window has its turn
 _IDLE_SECONDS = 0.2
+# On Windows, `os.strerror` knows none of the sockets' errors.
+_BIND_FAILURES: dict[int | None, str] = {
+    errno.EADDRINUSE: "Address already in use",
+    errno.EACCES: "Permission denied",
+}
 
 
 @dataclass(eq=False)
@@ -43,7 +48,7 @@ class Server:
         try:
             self._listener = socket.create_server((LOOPBACK, port))
         except OSError as error:
-            cause = os.strerror(error.errno) if error.errno else error
+            cause = _BIND_FAILURES.get(error.errno, error.strerror or error)
             raise UsageError(f"Port {port} cannot be used: {cause}. Choose another.") from error
         self._listener.setblocking(False)
         self.address: tuple[str, int] = self._listener.getsockname()
