@@ -146,7 +146,8 @@ def test_pasmo_constants_are_known_from_the_source(tmp_path):
 @pytest.mark.parametrize("file", FILES)
 def test_a_bad_line_is_named_and_nothing_is_added(tmp_path, file):
     lines = (BUILT / file).read_text().splitlines()
-    (tmp_path / "bad").write_text("\r\n".join([*lines[:3], "what \x1b is this", *lines[3:]]))
+    lines.insert(3, "what \x1b is this")
+    (tmp_path / "bad").write_text("\r\n".join(lines), newline="")
     symbols = Symbols()
     with pytest.raises(FormatError, match=r"bad:4: 'what \\x1b is this' "):
         symbols.load(tmp_path / "bad")
