@@ -1,5 +1,6 @@
 """The cache of compiled code. A stand-in for the compiler keeps most of these quick."""
 
+import shutil
 import subprocess
 import sys
 import time
@@ -8,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import zxemu
-from zxemu.core.build import cache, native, parts
+from zxemu.core.build import cache, native, parts, sources
 
 
 @pytest.fixture
@@ -45,15 +46,38 @@ def test_the_first_use_says_so_and_later_ones_are_silent(compiles, capsys):
     assert (len(compiles), capsys.readouterr().err) == (1, "")
 
 
-def test_another_host_or_changed_source_compiles_again(compiles, monkeypatch, tmp_path):
-    (tmp_path / "core" / "z80").mkdir(parents=True)
-    monkeypatch.setattr(cache, "_CORE", tmp_path / "core")
+def test_another_host_compiles_again(compiles, monkeypatch):
     code()
     move_to_another_cpu(monkeypatch)
     code()
-    (tmp_path / "core" / "z80" / "alu.py").write_text("# changed")
-    code()
-    assert len(compiles) == 3
+    assert len(compiles) == 2
+
+
+@pytest.mark.parametrize(
+    ("edited", "expected"),
+    [
+        ("z80/alu.py", {"plain", "devices"}),
+        ("build/dispatch.py", {"plain", "devices"}),
+        ("chips/keyboard.py", {"plain", "devices"}),
+        ("chips/mouse.py", {"devices"}),
+        ("systems/spectrum/video.py", {"devices"}),
+        ("systems/zx8x/bus.py", set()),
+    ],
+)
+def test_an_edit_compiles_the_parts_that_use_it(compiles, monkeypatch, tmp_path, edited, expected):
+    monkeypatch.setattr(sources, "CORE", shutil.copytree(sources.CORE, tmp_path / "core"))
+    parts.object_code("spectrum", watched=False)
+    compiles.clear()
+    with (tmp_path / "core" / edited).open("a") as file:
+        file.write("# changed")
+    parts.object_code("spectrum", watched=False)
+    assert {part.build for part in compiles} == expected
+
+
+def test_the_compiler_refuses_a_module_that_the_hash_would_miss():
+    sources.check_are_sources("spectrum", "plain", ["zxemu.core.z80", "zxemu.core.z80.alu"])
+    with pytest.raises(ImportError, match="mouse"):
+        sources.check_are_sources("spectrum", "plain", ["zxemu.core.chips.mouse"])
 
 
 def test_baseline_code_serves_every_library_on_another_cpu(compiles, monkeypatch):

@@ -12,13 +12,13 @@ from pathlib import Path
 import platformdirs
 
 from zxemu.core.build.host import host_name
+from zxemu.core.build.sources import CORE, source_hash
 from zxemu.errors import ZxError
 from zxemu.files import check_writable, write_file
 
 FAMILY_TITLES = {"bare": "Z80", "spectrum": "Spectrum", "zx8x": "ZX80 and ZX81"}
 
-_CORE = Path(__file__).parents[1]
-_PRECOMPILED = _CORE / "precompiled"  # only a release wheel has it
+_PRECOMPILED = CORE / "precompiled"  # only a release wheel has it
 _DIGEST_BYTES = 32
 
 
@@ -39,7 +39,7 @@ def check_folder() -> None:
 
 
 def cache_file(family: str, part: str, host: str) -> Path:
-    return cache_folder() / f"{family}-{part}-{_source_hash(family, host)}.bin"
+    return cache_folder() / f"{family}-{part}-{source_hash(family, part, host)}.bin"
 
 
 def keep(file: Path, code: bytes) -> None:
@@ -64,14 +64,3 @@ def read_cached(file: Path) -> bytes | None:
         return None
     code = stored[_DIGEST_BYTES:]
     return code if hashlib.sha256(code).digest() == stored[:_DIGEST_BYTES] else None
-
-
-def _source_hash(family: str, host: str) -> str:
-    digest = hashlib.sha256(host.encode())
-    left_out = {*FAMILY_TITLES, "__pycache__"} - {family}
-    for folder, children, names in os.walk(_CORE):  # pathlib takes three times as long
-        children[:] = sorted(set(children) - left_out)
-        for name in sorted(name for name in names if name.endswith(".py")):
-            with open(f"{folder}/{name}", "rb", buffering=0) as source:  # noqa: PTH123
-                digest.update(source.read())
-    return digest.hexdigest()[:20]

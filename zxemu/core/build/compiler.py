@@ -8,7 +8,6 @@ again, and the result runs without numba.
 import gc
 import inspect
 import os
-import pkgutil
 import sys
 from collections.abc import Callable
 from importlib import import_module
@@ -20,7 +19,7 @@ import numba
 from numba.core import event
 from numba.extending import register_jitable
 
-from zxemu.core.build import dispatch, jit, target
+from zxemu.core.build import dispatch, jit, sources, target
 from zxemu.core.build.host import target_machine
 from zxemu.core.build.native import ENTRY_PREFIX
 from zxemu.core.build.workers import end_with_parent, tell_progress
@@ -89,29 +88,20 @@ def _mark(module: Any, functions: set[Callable[..., Any]], attribute: str) -> No
             function.add_function_attribute(attribute)
 
 
-def _entries(system: Any, build: str) -> list[Callable[..., Any]]:
-    """Of a plain library, those that run the CPU are one part, and "devices" has the rest."""
-    if build not in ("plain", "devices"):
-        return list(system.ENTRIES[build])
-    entries = system.ENTRIES["plain"]
-    return [each for each in entries if each.__name__.startswith("run") == (build == "plain")]
-
-
 def compile_family(family: str, build: str, machine: Any) -> Any:
     """The optimised LLVM module. A process can call this once."""
     target.family, target.watched, target.knows_code = family, build == "watched", build == "step"
     target.hands_over = (family, build) == ("spectrum", "plain")
-    system = import_module(f"zxemu.core.systems.{family}.entries")
+    listing = "device_entries" if build == "devices" else "entries"
+    entries = import_module(f"zxemu.core.systems.{family}.{listing}").ENTRIES[build]
     if target.knows_code:  # all of an instruction but its rare work must be there to fold away
         jit.INLINED |= jit.CALLED_BY_INTERPRETER
         jit.CALLED -= jit.CALLED_BY_INTERPRETER
-    for package in system.DEVICE_PACKAGES if build in ("plain", "devices") else ():
-        for found in pkgutil.iter_modules(import_module(package).__path__):
-            import_module(f"{package}.{found.name}")
+    for name in sources.handler_modules(family) if build == "devices" else ():
+        import_module(f"zxemu.core.{name}")
     for function in jit.INLINED | jit.CALLED:
         register_jitable(**_OPTIONS)(function)
 
-    entries = _entries(system, build)
     modules = [_translate(entry, entry.__name__, _parameter_types(entry)) for entry in entries]
     # A handler asks only for a `Computer`, and is compiled for this family's.
     record = _parameter_types(entries[0])[0]
@@ -153,5 +143,7 @@ if __name__ == "__main__":
     end_with_parent()
     event.register("numba:compile", _Progress())
     family, build, out = sys.argv[1:4]
-    Path(out).write_bytes(compile_build(family, build, "--baseline" in sys.argv))
+    code = compile_build(family, build, "--baseline" in sys.argv)
+    sources.check_are_sources(family, build, list(sys.modules))
+    Path(out).write_bytes(code)
     os._exit(0)

@@ -26,4 +26,3 @@ def run(z: BareCpu) -> None:
 
 
 ENTRIES = {"plain": (run,), "watched": (run,)}
-DEVICE_PACKAGES = ()

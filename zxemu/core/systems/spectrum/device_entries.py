@@ -1,0 +1,24 @@
+"""What Python calls that needs no CPU."""
+
+from zxemu.core.sound.mixing import mix_last_frame
+from zxemu.core.sound.state import Sound
+from zxemu.core.systems.spectrum.paging import apply_paging_ports
+from zxemu.core.systems.spectrum.state import Spectrum
+from zxemu.core.systems.spectrum.timeline import start_frame
+from zxemu.core.systems.spectrum.video import draw_picture
+
+
+def map_memory(z: Spectrum) -> None:
+    apply_paging_ports(z)
+
+
+def start_logs(z: Spectrum) -> None:
+    start_frame(z)
+
+
+def make_sound(z: Spectrum, sound: Sound) -> None:
+    sound.clock_hz = z.clock_hz
+    mix_last_frame(z.sound, sound, z.epoch, z.frame_tstates, z.frame_tstates)
+
+
+ENTRIES = {"devices": (map_memory, start_logs, draw_picture, make_sound)}
