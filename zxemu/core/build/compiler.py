@@ -19,7 +19,7 @@ import numba
 from numba.core import event
 from numba.extending import register_jitable
 
-from zxemu.core.build import dispatch, jit, sources, target
+from zxemu.core.build import dispatch, front_end, jit, sources, target
 from zxemu.core.build.host import target_machine
 from zxemu.core.build.native import ENTRY_PREFIX
 from zxemu.core.build.workers import end_with_parent, tell_progress
@@ -44,18 +44,21 @@ def _parameter_types(function: Callable[..., Any]) -> list[Any]:
     return [parameter.annotation for parameter in inspect.signature(function).parameters.values()]
 
 
-def _translate(entry: Callable[..., Any], name: str, kinds: list[Any]) -> Any:
-    """An LLVM module with the entry, under its exported name, and all that it calls."""
+def _translate(entry: Callable[..., Any], kinds: list[Any]) -> Any:
     signature = tuple(
         numba.int64 if kind is int else numba.from_dtype(kind.dtype) for kind in kinds
     )
-    dispatcher = numba.njit(signature, **_OPTIONS)(entry)
-    # Inlining turns each `noalias` into metadata, which tells LLVM nothing here and slows it badly.
-    module = llvm.parse_assembly(dispatcher.inspect_llvm(signature).replace(" noalias ", " "))
+    return numba.njit(signature, **_OPTIONS)(entry)
+
+
+def _export(module: Any, names: dict[Callable[..., Any], str]) -> None:
+    """Give the entries their names, and hide every other function."""
+    prefixes = {_symbol_prefix(entry): name for entry, name in names.items()}
     for function in module.functions:
-        if function.name.startswith(_symbol_prefix(entry)):
-            function.name = ENTRY_PREFIX + name
-    return module
+        if found := [name for start, name in prefixes.items() if function.name.startswith(start)]:
+            function.name = ENTRY_PREFIX + found[0]
+        elif not function.is_declaration:
+            function.linkage = "internal"
 
 
 def _optimise(module: Any, machine: Any) -> None:
@@ -84,7 +87,6 @@ def _mark(module: Any, functions: set[Callable[..., Any]], attribute: str) -> No
     prefixes = tuple(map(_symbol_prefix, functions))
     for function in module.functions:
         if function.name.startswith(prefixes):
-            function.linkage = "internal"
             function.add_function_attribute(attribute)
 
 
@@ -94,23 +96,21 @@ def compile_family(family: str, build: str, machine: Any) -> Any:
     target.hands_over = (family, build) == ("spectrum", "plain")
     listing = "device_entries" if build == "devices" else "entries"
     entries = import_module(f"zxemu.core.systems.{family}.{listing}").ENTRIES[build]
-    if target.knows_code:  # all of an instruction but its rare work must be there to fold away
-        jit.INLINED |= jit.CALLED_BY_INTERPRETER
-        jit.CALLED -= jit.CALLED_BY_INTERPRETER
     for name in sources.handler_modules(family) if build == "devices" else ():
         import_module(f"zxemu.core.{name}")
     for function in jit.INLINED | jit.CALLED:
         register_jitable(**_OPTIONS)(function)
 
-    modules = [_translate(entry, entry.__name__, _parameter_types(entry)) for entry in entries]
+    front_end.make_no_machine_code()
+    names = {entry: entry.__name__ for entry in entries}
+    translated = [_translate(entry, _parameter_types(entry)) for entry in entries]
     # A handler asks only for a `Computer`, and is compiled for this family's.
     record = _parameter_types(entries[0])[0]
     for handler in jit.HANDLERS if build == "devices" else ():
-        kinds = [record, *_parameter_types(handler)[1:]]
-        modules.append(_translate(handler, jit.exported_name(handler), kinds))
-    module, *others = modules
-    for other in others:
-        module.link_in(other)
+        names[handler] = jit.exported_name(handler)
+        translated.append(_translate(handler, [record, *_parameter_types(handler)[1:]]))
+    module = front_end.link(translated)
+    _export(module, names)
     _optimise(module, machine)
     return module
 

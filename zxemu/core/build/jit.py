@@ -10,7 +10,6 @@ import numpy as np
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 CALLED: set[Callable[..., Any]] = set()
-CALLED_BY_INTERPRETER: set[Callable[..., Any]] = set()
 INLINED: set[Callable[..., Any]] = set()
 HANDLERS: list[Callable[..., Any]] = []
 
@@ -19,12 +18,6 @@ def compiled(function: _Function) -> _Function:
     """Compile a function that is called: a large one, or one on a rare path."""
     CALLED.add(function)
     return function
-
-
-def shared(function: _Function) -> _Function:
-    """Compile a function that the interpreter's opcodes all call, and translated code copies."""
-    CALLED_BY_INTERPRETER.add(function)
-    return compiled(function)
 
 
 def inline(function: _Function) -> _Function:

@@ -1,6 +1,6 @@
 """The opcodes after CB. By quarter they are shifts, BIT, RES and SET; the column is the operand."""
 
-from zxemu.core.build.jit import inline, shared
+from zxemu.core.build.jit import inline
 from zxemu.core.z80.alu import shift, test_bit
 from zxemu.core.z80.bus import idle, read, write
 from zxemu.core.z80.operands import (
@@ -40,7 +40,7 @@ def execute_indexed_bit_operation(z: Cpu, index: int) -> None:
     _operate_on_memory(z, opcode, address)
 
 
-@shared
+@inline
 def _operate_on_memory(z: Cpu, opcode: int, address: int) -> None:
     value = read(z, address)
     idle(z, address, 1)

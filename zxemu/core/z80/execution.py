@@ -1,7 +1,7 @@
 """Prefixes, and the inner loop that runs instructions until `z.limit`."""
 
 from zxemu.core.build.dispatch import NO_OPCODE, threaded_loop
-from zxemu.core.build.jit import compiled, inline, rarely, shared
+from zxemu.core.build.jit import compiled, inline, rarely
 from zxemu.core.z80.bits import execute_bit_operation, execute_indexed_bit_operation
 from zxemu.core.z80.bus import is_usual_fetch, usual_fetch
 from zxemu.core.z80.clock import now
@@ -17,7 +17,7 @@ _LONGEST_PREFIX_CHAIN = 64
 LONGEST_INSTRUCTION_TSTATES = 4 * _LONGEST_PREFIX_CHAIN + 23  # without contention
 
 
-@shared
+@inline
 def _execute_indexed(z: Cpu, prefix: int, previous_q: int) -> None:
     """The instruction after DD or FD. Of several such prefixes, the last counts."""
     chain_length = 1

@@ -1,6 +1,6 @@
 """The opcodes after ED: 40 to 7F and the block instructions. The rest do nothing, in 8 T."""
 
-from zxemu.core.build.jit import inline, shared
+from zxemu.core.build.jit import inline
 from zxemu.core.z80.alu import (
     CARRY,
     PARITY,
@@ -28,7 +28,7 @@ from zxemu.core.z80.operands import (
 from zxemu.core.z80.state import HL, Cpu
 
 
-@shared
+@inline
 def execute_extended(z: Cpu) -> None:
     opcode = fetch_opcode(z)
     if opcode >> 6 == 1:

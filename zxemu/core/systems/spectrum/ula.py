@@ -3,7 +3,7 @@
 It fetches in groups of 8 T: bitmap, attribute, next bitmap, next attribute, then four idle.
 """
 
-from zxemu.core.build.jit import compiled, inline, shared, widen
+from zxemu.core.build.jit import compiled, inline, widen
 from zxemu.core.systems.spectrum.log import log_event
 from zxemu.core.systems.spectrum.state import (
     DELAY_TABLE_TSTATES,
@@ -36,7 +36,7 @@ def contend(z: Spectrum) -> None:
     z.t += widen(z.delays[z.t & (DELAY_TABLE_TSTATES - 1)])
 
 
-@shared
+@inline
 def contend_each_tstate(z: Spectrum, tstates: int) -> None:
     for _ in range(tstates):
         contend(z)
