@@ -19,7 +19,7 @@ import zxemu
 from zxemu.bench.timing import warmed_up
 from zxemu.bench.workloads import WORKLOADS
 
-ROUNDS = 7
+ROUNDS = 25
 FIRST_FRAME = ["-m", "zxemu", "run", "--headless", "--frames", "1", "--text"]
 FURTHER_MACHINES = 100
 FRAMES_IN_TEN_MINUTES = 30_000

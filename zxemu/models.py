@@ -5,7 +5,7 @@ Timings follow Fuse. T-state 0 is the first instruction boundary at which INT ca
 
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from zxemu.errors import UsageError
 
@@ -41,8 +41,7 @@ class PrinterSocket(IntEnum):
     SERIAL_AND_PARALLEL = 2
 
 
-@dataclass(frozen=True)
-class Family:
+class Family(NamedTuple):
     """Models that share a compiled core and a board."""
 
     name: str
@@ -71,16 +70,14 @@ ZX8X = Family(
 )
 
 
-@dataclass(frozen=True)
-class SyncCircuit:
+class SyncCircuit(NamedTuple):
     """What makes a ZX80's or ZX81's horizontal sync."""
 
     has_line_timer: bool  # which can also make NMIs; without it, M1 cycles are counted
     sync_to_text_tstates: int
 
 
-@dataclass(frozen=True)
-class Ula:
+class Ula(NamedTuple):
     """The timing of a Spectrum's video chip."""
 
     line_tstates: int

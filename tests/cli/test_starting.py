@@ -46,7 +46,7 @@ def test_a_plain_launch_takes_little_from_the_packages_for_files(modules, packag
     assert taken <= set(NEEDED[package].split())
 
 
-@pytest.mark.parametrize("name", [*NEEDED, "media"])
+@pytest.mark.parametrize("name", [*NEEDED, "machine", "media"])
 def test_each_name_that_a_package_offers_is_found(name):
     package = importlib.import_module(f"zxemu.{name}")
     assert [each for each in package.__all__ if not hasattr(package, each)] == []

@@ -1,14 +1,13 @@
 """How a machine is built, beyond its model."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from zxemu.arguments import one_of, whole_number
 from zxemu.errors import UsageError
 from zxemu.models import Model
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(NamedTuple):
     ram_k: int
     late_timing: bool
     issue2: bool

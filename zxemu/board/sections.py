@@ -4,8 +4,7 @@ The keys belong to the file and never change; a field may be renamed or moved at
 is checked against its range on the way in, because the core checks nothing.
 """
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from zxemu.core.records import Record
 from zxemu.core.z80.state import NEVER
@@ -19,8 +18,7 @@ COUNT, TIME, TIME_OR_NEVER = (0, 1 << 56), (-(1 << 56), 1 << 56), (-NEVER, NEVER
 CENTURY_SECONDS = 100 * 365 * 86400
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(NamedTuple):
     path: str  # with dots, through nested records
     limits: Limits
     length_field: str = ""  # beside an array, if only so much of it is in use

@@ -1,6 +1,5 @@
 """All that is known of a set of ROMs."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from zxemu.core.computer import NO_ADDRESS
@@ -34,8 +33,7 @@ class Loading(NamedTuple):
     manual_start: tuple[int, int] | None = None
 
 
-@dataclass(frozen=True)
-class Firmware:
+class Firmware(NamedTuple):
     roms: tuple[str, ...]  # names in the ROM catalogue, which has their hashes
     dialect: DialectName
     font: FontPlace

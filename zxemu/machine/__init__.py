@@ -1,1 +1,30 @@
 """The public `Machine` and its parts."""
+
+from typing import TYPE_CHECKING
+
+from zxemu.lazy import on_first_use
+
+if TYPE_CHECKING:
+    from zxemu.machine.banks import Banks, Paging, SoundChip
+    from zxemu.machine.joystick import Joystick
+    from zxemu.machine.memory import Memory
+    from zxemu.machine.mouse import Mouse
+    from zxemu.machine.printer import Printer
+    from zxemu.machine.screen import Screen
+
+__all__ = ["Banks", "Joystick", "Memory", "Mouse", "Paging", "Printer", "Screen", "SoundChip"]
+
+# Imported on first use, since most runs touch few of them.
+_HOMES = {
+    "Banks": "banks",
+    "Joystick": "joystick",
+    "Memory": "memory",
+    "Mouse": "mouse",
+    "Paging": "banks",
+    "Printer": "printer",
+    "Screen": "screen",
+    "SoundChip": "banks",
+}
+
+if not TYPE_CHECKING:  # or mypy would take any name for one of them
+    __getattr__ = on_first_use(__name__, _HOMES)

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, Self
 
 from zxemu import launch
+from zxemu import machine as parts
 from zxemu.arguments import (
     file_name,
     names,
@@ -31,12 +31,6 @@ from zxemu.firmware.traps import TapeTraps
 from zxemu.firmware.typist import Typist, key_reader, run_frames_of
 from zxemu.launch import snapshots
 from zxemu.machine import c_functions, calling, waiting
-from zxemu.machine.banks import Banks, Paging, SoundChip
-from zxemu.machine.joystick import Joystick
-from zxemu.machine.memory import Memory
-from zxemu.machine.mouse import Mouse
-from zxemu.machine.printer import Printer
-from zxemu.machine.screen import Screen
 from zxemu.machine.tape import TapeDeck
 from zxemu.media import load_roms
 from zxemu.media.roms import is_own_rom
@@ -141,31 +135,31 @@ class Machine:
     @property
     def memory(self) -> Bytes:
         """The 64K that the CPU sees. It takes no time, and like the CPU it cannot change ROM."""
-        return Memory(self._board, self.symbols)
+        return parts.Memory(self._board, self.symbols)
 
     @property
-    def banks(self) -> Banks:
-        return Banks(self._board)
+    def banks(self) -> "parts.Banks":
+        return parts.Banks(self._board)
 
     @property
-    def paging(self) -> Paging:
-        return Paging(self._board)
+    def paging(self) -> "parts.Paging":
+        return parts.Paging(self._board)
 
     @property
-    def ay(self) -> SoundChip:
-        return SoundChip(self._board)
+    def ay(self) -> "parts.SoundChip":
+        return parts.SoundChip(self._board)
 
     @property
-    def mouse(self) -> Mouse:
-        return Mouse(self._board)
+    def mouse(self) -> "parts.Mouse":
+        return parts.Mouse(self._board)
 
     @property
-    def screen(self) -> Screen:
-        return Screen(self._board, self.symbols)
+    def screen(self) -> "parts.Screen":
+        return parts.Screen(self._board, self.symbols)
 
     @property
-    def printer(self) -> Printer:
-        return Printer(self._board)
+    def printer(self) -> "parts.Printer":
+        return parts.Printer(self._board)
 
     @property
     def basic(self) -> Basic:
@@ -341,8 +335,8 @@ class Machine:
         """Between frames: whether the ROM or the program would take a key that is pressed now."""
         return key_reader(self._board).is_ready
 
-    def joystick(self, n: int = 1) -> Joystick:
-        return Joystick(self._board, n)
+    def joystick(self, n: int = 1) -> "parts.Joystick":
+        return parts.Joystick(self._board, n)
 
     @property
     def joystick_kind(self) -> str:
@@ -405,7 +399,7 @@ class Machine:
     def __getstate__(self) -> dict[str, Any]:
         return {
             "rom": self._board.rom,
-            "options": asdict(self._board.options),
+            "options": self._board.options._asdict(),
             "snapshot": snapshots.capture(self._board),
             "saved": self.tape.saved,
             "symbols": Symbols(self.symbols),

@@ -1,7 +1,5 @@
 """The ROMs of the +2A and +3: an editor, the syntax checker, +3DOS and 48 BASIC."""
 
-from dataclasses import replace
-
 from zxemu.firmware.editors.spectrum import EDITOR_MODE, KEY_LOOP, Editor48, Editor128, messages_in
 from zxemu.firmware.landmarks import Landmark
 from zxemu.firmware.record import Loading
@@ -31,8 +29,7 @@ class EditorPlus3(Editor128):
         return str(number), next(iter(messages_in(rom[start : start + 40])), "Unknown report")
 
 
-PLUS_3 = replace(
-    SINCLAIR_128,
+PLUS_3 = SINCLAIR_128._replace(
     roms=("plus3-0", "plus3-1", "plus3-2", "plus3-3"),
     font=SINCLAIR_48.font._replace(offset=0xFD00),
     editors=(EditorPlus3, Editor48),

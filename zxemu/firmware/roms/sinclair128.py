@@ -1,7 +1,5 @@
 """The ROMs of the 128K and the +2: an editor, and 48 BASIC."""
 
-from dataclasses import replace
-
 from zxemu.firmware.editors.spectrum import KEY_LOOP, Editor48, Editor128
 from zxemu.firmware.key_readers import Spectrum128Reader
 from zxemu.firmware.landmarks import Landmark
@@ -13,8 +11,7 @@ class EditorPlus2(Editor128):
     key_waits = (Landmark(0x2602, KEY_LOOP), Landmark(0x36A9, KEY_LOOP))
 
 
-SINCLAIR_128 = replace(
-    SINCLAIR_48,
+SINCLAIR_128 = SINCLAIR_48._replace(
     roms=("128-0", "128-1"),
     dialect="128k",
     font=SINCLAIR_48.font._replace(offset=0x7D00),
@@ -24,4 +21,4 @@ SINCLAIR_128 = replace(
     program_ends=(*SINCLAIR_48.program_ends, Landmark(0x0321, "ed7bb25c33")),
     editor_hides_bank_0=True,
 )
-PLUS_2 = replace(SINCLAIR_128, roms=("plus2-0", "plus2-1"), editors=(EditorPlus2, Editor48))
+PLUS_2 = SINCLAIR_128._replace(roms=("plus2-0", "plus2-1"), editors=(EditorPlus2, Editor48))

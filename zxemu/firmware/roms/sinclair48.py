@@ -1,7 +1,5 @@
 """The ROM of the 16K and 48K, and the TC2048's, which differs from it in a few bytes."""
 
-from dataclasses import replace
-
 from zxemu.firmware.editors.spectrum import Editor48
 from zxemu.firmware.key_readers import SpectrumReader
 from zxemu.firmware.landmarks import Landmark
@@ -20,4 +18,4 @@ SINCLAIR_48 = Firmware(
     program_ends=(Landmark(0x1303, "76fdcb01ae"),),
     regular_scan_caller=0x02C2,
 )
-TC2048 = replace(SINCLAIR_48, roms=("tc2048",))
+TC2048 = SINCLAIR_48._replace(roms=("tc2048",))

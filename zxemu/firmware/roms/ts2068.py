@@ -1,7 +1,5 @@
 """The TS2068's ROMs: the 48K's BASIC, moved and extended, with the tape routines in the EXROM."""
 
-from dataclasses import replace
-
 from zxemu.basic import DIALECTS
 from zxemu.firmware.editors.spectrum import Editor48
 from zxemu.firmware.key_readers import SpectrumReader
@@ -23,8 +21,7 @@ class Reader2068(SpectrumReader):
     editor_error_handlers = (0x0BE5, 0x0CCD)
 
 
-TS2068 = replace(
-    SINCLAIR_48,
+TS2068 = SINCLAIR_48._replace(
     roms=("ts2068-home", "ts2068-exrom"),
     dialect="ts2068",
     key_reader=Reader2068,

@@ -61,7 +61,7 @@ class Stage:
         model, rom = MODELS[setup.model], self.rom(setup.model)
         if rom is None:
             return None
-        options = replace(self.options, ram_k=setup.ram_k or model.ram_k, addons=setup.addons)
+        options = self.options._replace(ram_k=setup.ram_k or model.ram_k, addons=setup.addons)
         try:
             options.check(model)
             board = power_on(model, rom, options)
