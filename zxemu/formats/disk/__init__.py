@@ -1,0 +1,1 @@
+"""Floppy disks: what is on their surface, the files that hold that, and their filing systems."""
