@@ -92,6 +92,7 @@ class Ula(NamedTuple):
     floating_bus: FloatingBus = FloatingBus.ULA
     snows: bool = True
     border_lines: tuple[int, int] = (48, 56)  # shown above and below the paper
+    border_step_tstates: int = 4  # how often the border can change: 1, 2 or 4. Each is 2 pixels.
 
     @property
     def frame_tstates(self) -> int:

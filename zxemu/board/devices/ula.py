@@ -7,9 +7,9 @@ from zxemu.board.families.spectrum import SpectrumBoard
 from zxemu.board.options import Options
 from zxemu.board.sections import BYTE, Field, Section, fields_as_section, fill_fields, parts_of
 from zxemu.core.systems.spectrum.state import (
-    DOUBLED_CELL,
     HI_RES,
     KEPT_FRAMES,
+    LAST_TARGET,
     PAGE_BYTES,
     SCREEN_BYTES,
     VIDEO_MODE,
@@ -23,7 +23,7 @@ _FRAME = {
     "border": Field("border", (0, 7)),
     "mode": Field("video_mode", BYTE),
     "change_tstates": Field("event_tstates", (0, 1 << 20), "event_count"),
-    "change_kinds": Field("event_targets", (0, DOUBLED_CELL), "event_count"),
+    "change_kinds": Field("event_targets", (0, LAST_TARGET), "event_count"),
     "change_values": Field("event_values", BYTE, "event_count"),
 }
 

@@ -55,6 +55,7 @@ class SpectrumBoard(Board):
         z.frame_tstates = ula.frame_tstates
         z.top_border_lines = ula.border_lines[0]
         z.picture_lines = PAPER_LINES + sum(ula.border_lines)
+        z.border_step_tstates = ula.border_step_tstates
         z.contended_banks = sum(1 << bank for bank in ula.contended_banks)
         z.contends_without_mreq, z.snows = ula.contends_without_mreq, ula.snows
         z.floats_everywhere = ula.floating_bus == FloatingBus.ULA
@@ -63,6 +64,10 @@ class SpectrumBoard(Board):
         z.idle_fe_bits = model.idle_fe_bits
         bank_7_page = state.RAM_PAGE + 2 * 7 if 7 in model.banks else state.NO_SCREEN
         z.second_screen_page = state.FIRST_SCREEN_PAGE + 1 if z.is_scld else bank_7_page
+        z.page_targets[:] = state.NO_SCREEN
+        z.page_targets[state.FIRST_SCREEN_PAGE] = 0
+        if z.second_screen_page != state.NO_SCREEN:
+            z.page_targets[z.second_screen_page] = PAGE_BYTES
         self._fit_board(options.late_timing, options.issue2)
         self.insert_cartridge(Cartridge())
 

@@ -15,10 +15,8 @@ from zxemu.core.systems.spectrum.state import (
     DOCK_PAGE,
     EMPTY_PAGE,
     EXROM_PAGE,
-    FIRST_SCREEN_PAGE,
     HI_RES,
     NO_ROM,
-    NO_SCREEN,
     PAGE_BYTES,
     RAM_PAGE,
     ROM_PAGE,
@@ -60,10 +58,7 @@ def _map_slot(z: Spectrum, slot: int) -> None:
     written_page = page if writable_chunks >> slot & 1 else DISCARD_PAGE
     z.read_offsets[slot] = (page - slot) * PAGE_BYTES
     z.write_offsets[slot] = (written_page - slot) * PAGE_BYTES
-    is_second_screen = page == z.second_screen_page
-    z.screen_offsets[slot] = (
-        0 if page == FIRST_SCREEN_PAGE else PAGE_BYTES if is_second_screen else NO_SCREEN
-    )
+    z.screen_offsets[slot] = z.page_targets[page]
 
 
 @inline

@@ -30,6 +30,7 @@ BORDER = 0x4000
 VIDEO_MODE = 0x4001  # as the low six bits of Timex port FF
 SNOW = 0x4002
 DOUBLED_CELL = 0x4003
+LAST_TARGET = 0xFFFF  # the rest are for add-ons
 LOG_EVENTS = 0x4000  # more than the fastest code can cause in a frame
 KEPT_FRAMES = 2  # the one in progress, and the last
 
@@ -63,7 +64,9 @@ class Spectrum(Computer):
     contended: Derived[Array] = array(np.uint8, 8)
     contended_without_mreq: Derived[Array] = array(np.uint8, 8)
     fetch_hazards: Derived[Array] = array(np.uint8, 8)
-    screen_offsets: Derived[Array] = array(np.int64, 8)  # into `FrameLog.screens`, or NO_SCREEN
+    screen_offsets: Derived[Array] = array(np.int64, 8)  # as its page has in `page_targets`
+    # By page: the target of the event that a write to its first byte logs, or NO_SCREEN.
+    page_targets: Derived[Array] = array(np.int64, MEMORY_BYTES // PAGE_BYTES)
 
     # The model.
     line_tstates: Derived[int]
@@ -74,6 +77,7 @@ class Spectrum(Computer):
     first_fetch_tstate: Derived[int]
     top_border_lines: Derived[int]
     picture_lines: Derived[int]
+    border_step_tstates: Derived[int]
     contended_banks: Derived[int]  # a bit for each
     contends_without_mreq: Derived[int]
     floats_everywhere: Derived[int]
@@ -117,7 +121,7 @@ class Picture(Record):
     flash_mask: int  # clears a group's FLASH bits while the colours are not swapped
     # How far this frame has been drawn.
     border_line: int
-    border_cell: int
+    border_phase: int
     paper_line: int
     paper_column: int
     screens: Array = array(np.uint8, 2 * PAGE_BYTES)

@@ -123,14 +123,14 @@ def _draw_border_until(z: Spectrum, picture: Picture, tstate: int) -> None:
     corner_tstate = z.first_paper_tstate - z.top_border_lines * z.line_tstates - 4 * BORDER_CELLS
     end_line, end_cell = _beam(z, tstate - corner_tstate, z.picture_lines, LINE_CELLS)
     colour = _hi_res_attribute(picture) >> 3 if picture.video_mode & HI_RES else picture.border
-    line, cell = picture.border_line, picture.border_cell
+    line, cell = picture.border_line, picture.border_phase
     while line < end_line:
         _draw_border(z, picture, line, cell, LINE_CELLS, colour)
         line, cell = line + 1, 0
     if line == end_line and cell < end_cell:
         _draw_border(z, picture, line, cell, end_cell, colour)
         cell = end_cell
-    picture.border_line, picture.border_cell = line, cell
+    picture.border_line, picture.border_phase = line, cell
 
 
 # The paper
@@ -268,7 +268,7 @@ def draw_picture(z: Spectrum, picture: Picture) -> None:
     picture.border, picture.video_mode = log.border & 7, log.video_mode
     is_swapped = max(z.frame_count - 1, 0) & _FLASH_FRAMES
     picture.flash_mask = -1 if is_swapped else (0xFF ^ _FLASH) * _EVERY_BYTE
-    picture.border_line = picture.border_cell = picture.paper_line = picture.paper_column = 0
+    picture.border_line = picture.border_phase = picture.paper_line = picture.paper_column = 0
     for screen in (0, PAGE_BYTES):
         for offset in range(SCREEN_BYTES):
             picture.screens[screen + offset] = log.screens[screen + offset]
