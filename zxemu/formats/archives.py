@@ -14,8 +14,8 @@ from zxemu.errors import FormatError
 from zxemu.files import MAX_FILE_BYTES
 from zxemu.formats.content import ZipRank
 from zxemu.formats.faults import damaged, fault
-from zxemu.formats.recognising import DISK_SUFFIXES, format_named, recognise, suffix_of
-from zxemu.formats.registry import AnyFormat
+from zxemu.formats.recognising import REFUSED_DISK_SUFFIXES, format_named, recognise, suffix_of
+from zxemu.formats.registry import FORMATS, AnyFormat
 from zxemu.formats.text import one_line, printable
 from zxemu.models import Model, find_model
 
@@ -56,7 +56,7 @@ def loadable_names(data: bytes, model: str | None) -> list[PurePath]:
     """Of a zip file's members, best first."""
     with _opened(data) as archive:
         ranks = _ranked(archive, find_model(model) if model else None)
-    return [_name_of(member) for member, rank in ranks.items() if rank != ZipRank.DISK]
+    return [_name_of(m) for m in ranks if suffix_of(m.filename) not in REFUSED_DISK_SUFFIXES]
 
 
 def member_names(data: bytes) -> list[PurePath]:
@@ -111,11 +111,15 @@ def _check_size(size_bytes: int) -> None:
 def _unzip(data: bytes, model: Model | None) -> tuple[bytes, str, list[str]]:
     with _opened(data) as archive:
         if not (ranks := _ranked(archive, model)):
-            raise fault("is a zip file with no tape, snapshot or listing in it.")
+            raise fault("is a zip file with no tape, disk, snapshot or listing in it.")
         best, *others = ranks
-        rivals = [member.filename for member in others if ranks[member] < ZipRank.LISTING]
+        rivals = [m.filename for m in others if _are_rivals(ranks[best], ranks[m])]
         name = printable(PurePosixPath(best.filename).name)
         return _read(archive, best), name, [_note(best, rivals)]
+
+
+def _are_rivals(best: ZipRank, other: ZipRank) -> bool:
+    return other < ZipRank.LISTING or best == other == ZipRank.DISK
 
 
 def _uncluttered(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
@@ -150,8 +154,8 @@ def _place_by_name(name: str) -> _Place | None:
     suffix, named = suffix_of(name), format_named(name)
     if suffix in (".zip", ".gz"):
         return ZipRank.ARCHIVE, 0
-    if suffix in DISK_SUFFIXES:
-        return ZipRank.DISK, 0
+    if suffix in REFUSED_DISK_SUFFIXES:
+        return ZipRank.DISK, len(FORMATS)
     return _place_of(named) if named and suffix != ".txt" else None
 
 

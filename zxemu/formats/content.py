@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum, auto
 from typing import Generic, NamedTuple, TypeVar
 
+from zxemu.formats.disk.contents import Disk
 from zxemu.formats.snapshot.contents import Cartridge, Snapshot
 from zxemu.formats.tape.contents import Tape
 
@@ -38,7 +39,7 @@ class Code:
     entry: int
 
 
-Content = Tape | Snapshot | Cartridge | ScreenDump | Listing | Code
+Content = Tape | Snapshot | Cartridge | ScreenDump | Listing | Code | Disk
 C = TypeVar("C", bound=Content)
 
 
@@ -64,6 +65,7 @@ class ContentKind(Generic[C]):
 
 TAPE = ContentKind("tape", Tape, ZipRank.TAPE)
 SNAPSHOT = ContentKind("snapshot", Snapshot, ZipRank.MEMORY)
+DISK = ContentKind("disk", Disk, ZipRank.DISK)
 SCREEN = ContentKind("screen", ScreenDump, ZipRank.SCREEN)
 CARTRIDGE = ContentKind(
     "cartridge",

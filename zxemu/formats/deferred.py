@@ -1,5 +1,6 @@
 """Readers and writers that are imported when first called, so that a launch pays for one alone."""
 
+from zxemu.formats.disk.contents import Disk
 from zxemu.formats.format import WriteOptions
 from zxemu.formats.snapshot.contents import Cartridge, Snapshot
 from zxemu.formats.tape.contents import Tape
@@ -135,3 +136,45 @@ def read_dck(data: bytes, _name: str) -> Cartridge:
     from zxemu.formats.snapshot import dck
 
     return dck.read_dck(data)
+
+
+def read_dsk(data: bytes, _name: str) -> Disk:
+    from zxemu.formats.disk import dsk
+
+    return dsk.read_dsk(data)
+
+
+def write_dsk(disk: Disk, _: WriteOptions) -> bytes:
+    from zxemu.formats.disk import dsk
+
+    return dsk.write_dsk(disk)
+
+
+def is_trd(data: bytes) -> bool:
+    from zxemu.formats.disk import trd
+
+    return trd.is_trd(data)
+
+
+def read_trd(data: bytes, _name: str) -> Disk:
+    from zxemu.formats.disk import trd
+
+    return trd.read_trd(data)
+
+
+def write_trd(disk: Disk, _: WriteOptions) -> bytes:
+    from zxemu.formats.disk import trd
+
+    return trd.write_trd(disk)
+
+
+def read_scl(data: bytes, _name: str) -> Disk:
+    from zxemu.formats.disk import scl
+
+    return scl.read_scl(data)
+
+
+def write_scl(disk: Disk, _: WriteOptions) -> bytes:
+    from zxemu.formats.disk import scl
+
+    return scl.write_scl(disk)

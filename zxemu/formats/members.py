@@ -54,7 +54,7 @@ def read_bytes(file: FilePath) -> bytes:
 
 
 def loadable_members(file: FilePath, model: str | None = None) -> list[Path]:
-    """The tapes, snapshots and listings in a zip file, as names that work wherever a file does.
+    """The tapes, disks and other programs in a zip file, as names that work wherever a file does.
 
     `file` is the zip file or one of its members; for any other file the list is empty. The first
     is the one that opening the zip file on this model takes. A damaged zip raises FormatError.

@@ -5,17 +5,17 @@ from pathlib import PurePath
 from zxemu.formats.faults import fault
 from zxemu.formats.registry import FORMATS, KINDS, AnyFormat
 
-_DISKS = "is a disk image, and zxemu has no disk drives. Use a tape or snapshot of the program."
+_DISKS = "is a kind of disk image that zxemu cannot read. Use a .dsk, .trd or .scl, or a tape."
 _OTHER_ARCHIVES = "is an archive that zxemu cannot unpack. Unpack it first; zip and gzip work."
 _REFUSED_SIGNATURES = {
-    (b"MV - CPC", b"EXTENDED", b"SINCLAIR", b"UDI!", b"FDI\0", b"RS-IDE"): _DISKS,
+    (b"UDI!", b"FDI\0", b"RS-IDE"): _DISKS,
     (b"7z\xbc\xaf", b"Rar!\x1a", b"\xfd7zXZ", b"BZh91AY"): _OTHER_ARCHIVES,
     (b"RZX!",): "is an RZX input recording, which zxemu cannot play. Use a tape or snapshot.",
     (b"ID3\2", b"ID3\3", b"ID3\4", b"fLaC", b"OggS"): "is compressed sound. Convert it to WAV.",
     (b"C64-TAPE",): "is a Commodore 64 tape, not a Sinclair one.",
     (b"version https://git-lfs",): "is a Git LFS pointer. Fetch the file that it stands for.",
 }
-DISK_SUFFIXES = (".dsk", ".trd", ".scl", ".mgt", ".img", ".fdi", ".udi", ".opd", ".d80", ".mdr")
+REFUSED_DISK_SUFFIXES = (".mgt", ".img", ".fdi", ".udi", ".opd", ".d80", ".mdr")
 
 
 def suffix_of(name: str) -> str:
@@ -39,7 +39,7 @@ def recognise(data: bytes, name: str) -> AnyFormat:
     for candidate in (*signed, *([named] if named else []), *unsigned):
         if candidate.matches(data):
             return candidate
-    if suffix_of(name) in DISK_SUFFIXES:
+    if suffix_of(name) in REFUSED_DISK_SUFFIXES:
         raise fault(_DISKS)
     if data[:200].lstrip().lower().startswith((b"<!doctype html", b"<html")):
         raise fault("is a web page. Download the file itself, not the page that shows it.")

@@ -7,6 +7,7 @@ from zxemu.formats import deferred, machine_code, screen
 from zxemu.formats.content import (
     CARTRIDGE,
     CODE,
+    DISK,
     LISTING,
     SCREEN,
     SCREEN_BYTES,
@@ -97,6 +98,23 @@ FORMATS: tuple[AnyFormat, ...] = (
         zip_order=1,
     ),
     Format(
+        name="dsk",
+        kind=DISK,
+        suffixes=(".dsk",),
+        matcher=lambda data: data.startswith((b"MV - CPC", b"EXTENDED")),
+        read=deferred.read_dsk,
+        write=deferred.write_dsk,
+    ),
+    Format(
+        name="scl",
+        kind=DISK,
+        suffixes=(".scl",),
+        signature=b"SINCLAIR",
+        read=deferred.read_scl,
+        write=deferred.write_scl,
+        zip_order=2,
+    ),
+    Format(
         name="dck",
         kind=CARTRIDGE,
         suffixes=(".dck",),
@@ -162,6 +180,15 @@ FORMATS: tuple[AnyFormat, ...] = (
         write=lambda tape, _: zx8x_programs.write_p81(tape),
         can_hold=lambda model: model.dialect == "zx81",
         zip_order=4,
+    ),
+    Format(
+        name="trd",
+        kind=DISK,
+        suffixes=(".trd",),
+        matcher=deferred.is_trd,
+        read=deferred.read_trd,
+        write=deferred.write_trd,
+        zip_order=1,
     ),
     Format(
         name="scr",
