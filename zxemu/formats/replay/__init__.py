@@ -1,0 +1,1 @@
+"""Input recordings: a snapshot, and all that the CPU read from its ports afterwards."""
