@@ -11,6 +11,9 @@ from zxemu.errors import UsageError
 
 DialectName = Literal["48k", "128k", "ts2068", "zx80", "zx81"]
 
+BETA = "beta"  # the add-on
+TR_DOS_ROM = "trdos"  # the Beta 128's, in the ROM catalogue
+
 
 class Paging(IntEnum):
     NONE = 0
@@ -115,6 +118,7 @@ class Model:
     sync_circuit: SyncCircuit | None = None
     paging: Paging = Paging.NONE
     ay: AyPorts = AyPorts.NONE
+    paging_latches_reads: bool = True  # Sinclair's latch for 7FFD does not tell them from writes
     has_disk_controller: bool = False
     takes_printer: bool = True  # a ZX Printer or TS2040 is plugged in unless the user says not
     printer_port_mask: int = 0x04  # the ZX Printer decodes A2 alone, and the TS2040 A7 as well
@@ -129,6 +133,17 @@ class Model:
     def ram_sizes_k(self) -> tuple[int, ...]:
         """What it can be fitted with."""
         return tuple(sorted((self.ram_k, *self.other_ram_sizes_k)))
+
+    @property
+    def has_beta(self) -> bool:
+        """A Beta 128 disk interface is built in."""
+        return TR_DOS_ROM in self.roms
+
+    @property
+    def takes_beta(self) -> bool:
+        """As an add-on. It needs 48K, and the edge connector as Sinclair made it."""
+        pages_like_sinclair = self.paging in (Paging.NONE, Paging.SINCLAIR_128)
+        return bool(self.ula) and self.ram_k >= 48 and pages_like_sinclair and not self.has_beta
 
     @property
     def banks(self) -> tuple[int, ...]:
@@ -161,6 +176,12 @@ _SCLD_50HZ = Ula(224, 312, 32, 14320, 14321, 14323, floating_bus=FloatingBus.NON
 _SCLD_60HZ = Ula(
     224, 262, 32, 9168, 9169, 9171, floating_bus=FloatingBus.NONE, snows=False,
     border_lines=(24, 24),
+)  # fmt: skip
+# It shares the memory with the CPU by turns, so neither ever waits.
+_PENTAGON_LOGIC = Ula(
+    224, 320, 36, 17987, 17988, 17990, delays=(0,), contended_banks=(),
+    contends_without_mreq=False, floating_bus=FloatingBus.NONE, snows=False,
+    border_step_tstates=1,
 )  # fmt: skip
 
 _48K = Model(
@@ -209,6 +230,16 @@ _PLUS2A = _variant(
     ear_echoes_speaker=False,
 )
 _PLUS3 = _variant(_PLUS2A, "plus3", "ZX Spectrum +3", has_disk_controller=True)
+_PENTAGON = _variant(
+    _128K,
+    "pentagon",
+    "Pentagon 128",
+    clock_hz=3_500_000,
+    roms=("pentagon", TR_DOS_ROM),
+    ula=_PENTAGON_LOGIC,
+    paging_latches_reads=False,
+    takes_printer=False,
+)
 _TC2048 = _variant(
     _48K,
     "tc2048",
@@ -260,12 +291,10 @@ _ZX80 = _variant(
     takes_printer=False,
 )
 
-MODELS: dict[str, Model] = {
-    model.name: model
-    for model in (_16K, _48K, _128K, _PLUS2, _PLUS2A, _PLUS3, _TC2048, _TS2068, _ZX80, _ZX81)
-}
+_FIRST = (_16K, _48K, _128K, _PLUS2, _PLUS2A, _PLUS3, _TC2048, _TS2068, _ZX80, _ZX81)
+MODELS: dict[str, Model] = {model.name: model for model in (*_FIRST, _PENTAGON)}
 # What "all" means in a test's list of models. It stays so, that suites which pass go on passing.
-FIRST_MODELS = tuple(MODELS)[:10]
+FIRST_MODELS = tuple(model.name for model in _FIRST)
 
 _OTHER_SPELLINGS = {
     "16": "16k",
@@ -277,6 +306,8 @@ _OTHER_SPELLINGS = {
     "80": "zx80",
     "81": "zx81",
     "ts1000": "zx81",
+    "pentagon128": "pentagon",
+    "pentagon128k": "pentagon",
 }
 
 

@@ -27,6 +27,7 @@ class Phase(IntEnum):
     PINS_READ = 4  # the AY's port A; the port is that of the IN
     PINS_WRITTEN = 5
     FRAME = 6  # one has begun
+    FETCH = 7  # of an opcode, at a watched address, which stands for the port
 
 
 class Wire(Record):

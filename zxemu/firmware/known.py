@@ -7,9 +7,10 @@ from zxemu.board.assembly import assemble
 from zxemu.board.board import Board
 from zxemu.board.options import Options
 from zxemu.firmware.record import Firmware
-from zxemu.firmware.roms import plus3, sinclair48, sinclair128, ts2068, zx80, zx81
+from zxemu.firmware.roms import pentagon, plus3, sinclair48, sinclair128, ts2068, zx80, zx81
 from zxemu.firmware.traps import TapeTraps
 from zxemu.media.catalogue import ROMS
+from zxemu.media.roms import without_addon_rom
 from zxemu.models import Model
 
 FIRMWARES = (
@@ -18,6 +19,7 @@ FIRMWARES = (
     sinclair128.SINCLAIR_128,
     sinclair128.PLUS_2,
     plus3.PLUS_3,
+    pentagon.PENTAGON,
     ts2068.TS2068,
     zx80.ZX80,
     zx81.ZX81,
@@ -25,7 +27,7 @@ FIRMWARES = (
 
 
 def power_on(model: Model, rom: bytes, options: Options) -> Board:
-    firmware = _identify(rom, model.roms, model.upgrade_roms)
+    firmware = _identify(without_addon_rom(model, rom), model.roms, model.upgrade_roms)
     board = assemble(replace(model, dialect=firmware.dialect), rom, options)
     board.z.regular_scan_caller = firmware.regular_scan_caller
     board.connect([*board.devices.values(), TapeTraps(board, firmware.tape_routines)])
@@ -33,7 +35,8 @@ def power_on(model: Model, rom: bytes, options: Options) -> Board:
 
 
 def firmware_of(board: Board) -> Firmware:
-    return _identify(board.rom, board.model.roms, board.model.upgrade_roms)
+    model = board.model
+    return _identify(without_addon_rom(model, board.rom), model.roms, model.upgrade_roms)
 
 
 @functools.lru_cache(maxsize=32)

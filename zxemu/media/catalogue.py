@@ -41,10 +41,20 @@ _NINE_TILES = (
     "Copyright Nine Tiles Networks Ltd, and not covered by Amstrad's permission. zxemu knows of "
     "no general permission to distribute it: check that you may use it."
 )
+_PENTAGON = (
+    "Derived from code that is copyright Amstrad, who allow it to be distributed for use with "
+    "emulators. It may not be sold or built into hardware. Amstrad's permission does not speak "
+    "for the changes made for the Pentagon, whose authors are unknown."
+)
+_TECHNOLOGY_RESEARCH = (
+    "Copyright Technology Research Ltd. zxemu knows of no general permission to distribute it: "
+    "check that you may use it."
+)
 _BEGG = "By Matthew Begg, under CC BY-SA 4.0."
 
 _FUSE = "libretro/fuse-libretro/000a8ae51a5141d75c109a22150e37ba06d57910/fuse/roms"
 _EIGHTY_ONE = "charlierobson/EightyOne/4de3cdb8cff0060ad03e43ae2681b0628a9c5f5d/Source/ROMs"
+_ZESARUX = "chernandezba/zesarux/00f61ee980d5ae0d97b69f974fa48836279b54de/src"
 _TEN_LINERS = "marvbloke/BASIC10Liners/3be7422a3ae18ba68daecc09ddbbb4b83eb87165/2026"
 
 ROMS: dict[str, PinnedFile] = {
@@ -140,6 +150,20 @@ ROMS: dict[str, PinnedFile] = {
         "14ad84f4243efcd41587ff46ab932d11087043e8d455a1ed2a227b9657828dfa",
         _NINE_TILES,
         f"{_EIGHTY_ONE}/zx81.edition3.rom",
+    ),
+    "pentagon": PinnedFile(
+        "roms/pentagon.rom",
+        32768,
+        "7b88abff5964f0cf38481ac51bf035be2c01b8827569876b3d15eb3ac340fef3",
+        _PENTAGON,
+        f"{_ZESARUX}/pentagon.rom",
+    ),
+    "trdos": PinnedFile(
+        "roms/trdos-5.03.rom",
+        16384,
+        "91259fca6a8ded428cc24046f5b48b31d4043f2afbd9087d8946eaf4e10d71a5",
+        _TECHNOLOGY_RESEARCH,
+        f"{_EIGHTY_ONE}/FDCs/beta128.trdos.v5-03.rom",
     ),
 }
 

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import warnings
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,20 +15,39 @@ from zxemu.media.download import DownloadFailed, download
 from zxemu.media.places import rom_folders, skoolkit_rom_folder
 from zxemu.media.scan import FoundRom, could_hold_roms, scan
 from zxemu.media.store import read_if_genuine, store, stored_path
-from zxemu.models import Model
+from zxemu.models import BETA, TR_DOS_ROM, Model
 
 
-def load_roms(model: Model, rom: FilePath | bytes | None = None) -> bytes:
-    """The model's ROM images, joined in paging order.
+def load_roms(
+    model: Model, rom: FilePath | bytes | None = None, addons: Collection[str] = ()
+) -> bytes:
+    """The model's ROM images, joined in paging order. A Beta 128's comes last.
 
     `rom` is the user's own firmware, as a file or as bytes, or a folder to search first.
     """
+    adds_beta = BETA in addons and model.takes_beta
     if isinstance(rom, bytes | bytearray | memoryview):
-        return _check_size(bytes(rom), model, "The ROM image")
+        return _check_size(bytes(rom), model, "The ROM image", adds_beta)
     if rom is not None and not os.path.isdir(rom):
-        return _check_size(read_file(rom), model, f"{rom}:")
+        return _check_size(read_file(rom), model, f"{rom}:", adds_beta)
     folder = None if rom is None else Path(rom)
-    return b"".join(_find_or_download(name, model, folder) for name in model.roms)
+    names = model.roms + (TR_DOS_ROM,) * adds_beta
+    return b"".join(_find_or_download(name, model, folder) for name in names)
+
+
+def without_addon_rom(model: Model, image: bytes) -> bytes:
+    return image[: _size_bytes(model.roms)] if model.takes_beta else image
+
+
+def tr_dos_rom(model: Model, image: bytes) -> bytes:
+    """The end of the joined images, or the catalogue's if they are the machine's alone."""
+    if model.has_beta or image != without_addon_rom(model, image):
+        return image[-ROMS[TR_DOS_ROM].size_bytes :]
+    return _find_or_download(TR_DOS_ROM, model, None)
+
+
+def _size_bytes(names: tuple[str, ...]) -> int:
+    return sum(ROMS[name].size_bytes for name in names)
 
 
 def is_own_rom(rom: FilePath | bytes | None) -> bool:
@@ -40,7 +59,8 @@ def is_own_rom(rom: FilePath | bytes | None) -> bool:
 
 def name_roms(model: Model, image: bytes) -> tuple[RomName, ...]:
     """Each chip's hash, for a state file."""
-    sizes = [ROMS[name].size_bytes for name in model.roms]
+    has_addon_rom = image != without_addon_rom(model, image)
+    sizes = [ROMS[name].size_bytes for name in model.roms + (TR_DOS_ROM,) * has_addon_rom]
     names, start = [], 0
     for size in sizes if sum(sizes) == len(image) else [len(image)]:
         names.append(RomName(hashlib.sha256(image[start : start + size]).hexdigest(), size))
@@ -65,7 +85,7 @@ def find_named_roms(
                 f"{state_name}: was saved with a ROM of {rom.size_bytes} bytes whose SHA-256 is "
                 f"{rom.sha256}. Give it with --rom, or put it beside that file."
             )
-    return _check_size(b"".join(parts), model, f"{state_name}: names a ROM that")
+    return _check_size(b"".join(parts), model, f"{state_name}: names a ROM that", model.takes_beta)
 
 
 def _images_with_hash(rom: RomName, folders: list[Path]) -> Iterator[bytes]:
@@ -113,8 +133,8 @@ def import_roms(path: Path) -> list[FoundRom]:
     return [found[name] for name in ROMS if name in found]
 
 
-def _check_size(image: bytes, model: Model, subject: str) -> bytes:
-    sizes = [sum(ROMS[name].size_bytes for name in model.roms)]
+def _check_size(image: bytes, model: Model, subject: str, adds_beta: bool) -> bytes:
+    sizes = [_size_bytes(model.roms)] + [_size_bytes((*model.roms, TR_DOS_ROM))] * adds_beta
     sizes += [ROMS[name].size_bytes for name in model.upgrade_roms]
     if len(image) not in sizes:
         parts = f" ({', '.join(model.roms)}, joined in that order)" if len(model.roms) > 1 else ""
@@ -156,8 +176,9 @@ def _explain_missing(
     for folder in _folders_for(name, first_folder):
         is_impostor = os.path.exists(folder / file_name)
         lines.append(f"  {folder}" + (f" (its {file_name} has the wrong SHA-256)" * is_impostor))
+    fetched_model = f" {model.name}" if name in model.roms + model.upgrade_roms else ""
     get_it = (
-        f"`zxemu roms fetch {model.name}` while online"
+        f"`zxemu roms fetch{fetched_model}` while online"
         if ROMS[name].source
         else "`pip install --force-reinstall skoolkit`"
     )

@@ -194,8 +194,7 @@ def test_z80_hardware_numbers_depend_on_the_version():
         "plus2",
         "plus2a",
     ]
-    with pytest.warns(ZxWarning, match="Pentagon"):
-        assert with_hardware(3, "128k", 9).model == "128k"
+    assert with_hardware(3, "128k", 9).model == "pentagon"
     with pytest.raises(FormatError, match="does not emulate"):
         with_hardware(3, "128k", 10)
 

@@ -23,8 +23,8 @@ class SinclairPaging(Device[SpectrumBoard]):
 
     def wires(self) -> Iterator[Wire]:
         yield Wire(Phase.AFTER_WRITE, latches.write_7ffd, 0x8002, 0)
-        # The latch does not tell a read from a write.
-        yield Wire(Phase.AFTER_READ, latches.write_7ffd, 0x8002, 0)
+        if self.board.model.paging_latches_reads:
+            yield Wire(Phase.AFTER_READ, latches.write_7ffd, 0x8002, 0)
 
     def reset(self) -> None:
         self.board.z.port_7ffd = self.board.z.port_1ffd = 0

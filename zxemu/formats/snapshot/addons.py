@@ -13,3 +13,7 @@ def has_addon_ay(snapshot: Snapshot) -> bool:
 def has_ay(snapshot: Snapshot) -> bool:
     """Built in, or plugged in."""
     return AY in snapshot.addons or MODELS[snapshot.model].ay != AyPorts.NONE
+
+
+def is_in_tr_dos(snapshot: Snapshot) -> bool:
+    return snapshot.beta is not None and snapshot.beta.is_paged

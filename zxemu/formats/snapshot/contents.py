@@ -1,7 +1,10 @@
 """A machine's state as plain data, common to every snapshot format."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from zxemu.formats.disk.contents import Disk
 
 BANK_BYTES = 0x4000
 CHUNK_BYTES = 0x2000
@@ -50,6 +53,20 @@ class Cartridge:
     home: dict[int, Chunk] = field(default_factory=dict)
 
 
+class BetaState(NamedTuple):
+    """A Beta 128 between commands, which is all that other emulators' snapshots keep."""
+
+    is_paged: bool = False
+    system: int = 0x3C  # port FF
+    track: int = 0
+    sector: int = 1
+    data: int = 0
+    status: int = 0
+    steps_outwards: bool = False
+    cylinder: int = 0  # under the first drive's head
+    disk: "Disk | None" = None  # in that drive
+
+
 class RomName(NamedTuple):
     sha256: str
     size_bytes: int
@@ -73,6 +90,7 @@ class Snapshot:
     issue2: bool = False
     late_timing: bool = False
     cartridge: Cartridge = field(default_factory=Cartridge)
+    beta: BetaState | None = None
     # What an exact resumption needs beyond the above: JSON objects by the name of their device.
     # docs/state-file.md has the keys. Only .szx and the state file carry them, and the ROMs.
     sections: dict[str, dict[str, Any]] = field(default_factory=dict)

@@ -4,9 +4,10 @@ import struct
 
 from zxemu.formats.binary import word_at
 from zxemu.formats.faults import fault, warn
-from zxemu.formats.snapshot.contents import BANK_BYTES, Registers, Snapshot
+from zxemu.formats.snapshot.addons import is_in_tr_dos
+from zxemu.formats.snapshot.contents import BANK_BYTES, BetaState, Registers, Snapshot
 from zxemu.formats.snapshot.losses import warn_of_losses
-from zxemu.formats.snapshot.memory import ABSENT_BANK, is_sounding, split_48k, warn_of_missing
+from zxemu.formats.snapshot.memory import ABSENT_BANK, is_sounding, split_48k
 from zxemu.formats.snapshot.resuming import untimed_start_tstates, without_cpu_flags
 from zxemu.models import MODELS, AyPorts, Paging
 
@@ -55,7 +56,7 @@ def _read_128k(data: bytes, snapshot: Snapshot) -> None:
     if len(data) < 4 + len(others) * BANK_BYTES:
         raise fault("is cut off: a bank of its RAM is missing.")
     if trdos_paged == 1:
-        warn_of_missing("the TR-DOS ROM paged in")
+        snapshot.model, snapshot.beta = "pentagon", BetaState(is_paged=True)
     snapshot.banks[snapshot.port_7ffd & 7] = snapshot.banks.pop(0)
     for n, bank in enumerate(others):
         snapshot.banks[bank] = data[4 + n * BANK_BYTES :][:BANK_BYTES]
@@ -67,13 +68,16 @@ def write_sna(snapshot: Snapshot) -> bytes:
     if has_exrom or snapshot.port_f4 or snapshot.port_ff or snapshot.port_1ffd & 1:
         raise fault(f".sna cannot hold this {model.title}'s memory map. Write a .szx instead.")
     is_128k = model.paging in (Paging.SINCLAIR_128, Paging.AMSTRAD)
-    if model.standard_name not in ("48k", "128k"):
-        warn(f".sna cannot name the {model.title}, so it opens as a {128 if is_128k else 48}K.")
+    marks_tr_dos = is_128k and is_in_tr_dos(snapshot)
+    opens_as = MODELS["pentagon" if marks_tr_dos else "128k" if is_128k else "48k"]
+    if model.standard_name != opens_as.name:
+        short_title = opens_as.title.removeprefix("ZX Spectrum ")
+        warn(f".sna cannot name the {model.title}, so it opens as a {short_title}.")
     paged = (5, 2, snapshot.port_7ffd & 7 if is_128k else 0)
     memory = bytearray(b"".join(snapshot.banks.get(n, ABSENT_BANK) for n in paged))
     sp = cpu.sp
     if is_128k:
-        memory += struct.pack("<HBB", cpu.pc, snapshot.port_7ffd, 0)
+        memory += struct.pack("<HBB", cpu.pc, snapshot.port_7ffd, marks_tr_dos)
         memory += b"".join(snapshot.banks[bank] for bank in _other_banks(snapshot.port_7ffd))
     else:
         sp = (sp - 2) & 0xFFFF

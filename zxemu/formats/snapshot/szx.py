@@ -26,11 +26,11 @@ from zxemu.formats.snapshot.zxstate import read_supplement, supplement_of
 from zxemu.models import MODELS, Paging
 
 _MACHINES = {
-    0: "16k", 1: "48k", 2: "128k", 3: "plus2", 4: "plus2a", 5: "plus3", 8: "tc2048", 12: "ts2068",
+    0: "16k", 1: "48k", 2: "128k", 3: "plus2", 4: "plus2a", 5: "plus3", 7: "pentagon",
+    8: "tc2048", 12: "ts2068",
 }  # fmt: skip
 _STAND_INS = {
     6: ("+3e", "plus3"),
-    7: ("Pentagon", "128k"),
     9: ("Timex TC2068", "ts2068"),
     15: ("60 Hz Spectrum", "48k"),
     16: ("128Ke", "plus2a"),

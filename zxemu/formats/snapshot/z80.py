@@ -5,7 +5,7 @@ import struct
 
 from zxemu.formats.binary import Cursor, word_at
 from zxemu.formats.faults import damaged, fault
-from zxemu.formats.snapshot.addons import AY, has_addon_ay, has_ay
+from zxemu.formats.snapshot.addons import AY, has_addon_ay, has_ay, is_in_tr_dos
 from zxemu.formats.snapshot.contents import BANK_BYTES, Registers, Snapshot
 from zxemu.formats.snapshot.losses import warn_of_losses
 from zxemu.formats.snapshot.memory import (
@@ -27,12 +27,14 @@ _UNCOMPRESSED = 0xFFFF
 _PAGES_48K = {8: 5, 4: 2, 5: 0}
 _PAGES_128K = {bank + 3: bank for bank in range(8)}
 
-_LATER_HARDWARE = {7: "plus3", 8: "plus3", 12: "plus2", 13: "plus2a", 14: "tc2048", 128: "ts2068"}
+_LATER_HARDWARE = {
+    7: "plus3", 8: "plus3", 9: "pentagon", 12: "plus2", 13: "plus2a", 14: "tc2048", 128: "ts2068",
+}  # fmt: skip
 _HARDWARE = {
     2: {0: "48k", 3: "128k", 1: "48k", 2: "48k", 4: "128k"} | _LATER_HARDWARE,
     3: {0: "48k", 4: "128k", 1: "48k", 2: "48k", 3: "48k", 5: "128k", 6: "128k"} | _LATER_HARDWARE,
 }
-_STAND_INS = {9: ("Pentagon", "128k"), 15: ("Timex TC2068", "ts2068")}
+_STAND_INS = {15: ("Timex TC2068", "ts2068")}
 _MODIFIED = {"48k": "16k", "128k": "plus2", "plus3": "plus2a"}  # by bit 7 of byte 37
 _ADD_ON_AY = 0x04  # in byte 37: a Melodik, or with bit 6 a Fuller Box
 _SAMRAM = 2
@@ -173,7 +175,10 @@ def _compress(memory: bytes) -> bytes:
 
 def write_z80(snapshot: Snapshot, version: int = 3) -> bytes:
     data = _encode(without_cpu_flags(snapshot, keeps_time=version == 3), version)
-    losses = {"port 1FFD": version < 3 and MODELS[snapshot.model].paging == Paging.AMSTRAD}
+    losses = {
+        "port 1FFD": version < 3 and MODELS[snapshot.model].paging == Paging.AMSTRAD,
+        "the TR-DOS ROM paged in": is_in_tr_dos(snapshot),
+    }
     warn_of_losses(snapshot, ".z80", losses, kept_addons=[AY] if version > 1 else [])
     return data
 

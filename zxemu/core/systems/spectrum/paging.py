@@ -13,15 +13,19 @@ from zxemu.core.systems.spectrum.log import frame_log, log_event
 from zxemu.core.systems.spectrum.state import (
     DISCARD_PAGE,
     DOCK_PAGE,
+    DOS_ROM,
     EMPTY_PAGE,
     EXROM_PAGE,
     HI_RES,
     NO_ROM,
+    NO_SCREEN,
     PAGE_BYTES,
     RAM_PAGE,
+    ROM_BYTES,
     ROM_PAGE,
     SNOWING,
     VIDEO_MODE,
+    WATCHED,
     Spectrum,
 )
 from zxemu.core.z80.clock import leave_inner_loop
@@ -34,6 +38,8 @@ def _home_page(z: Spectrum, slot: int) -> int:
     quarter = slot >> 1
     if z.port_1ffd & 1:
         bank = widen(_ALL_RAM_BANKS[(z.port_1ffd & 6) << 1 | quarter & 3])
+    elif quarter == 0 and z.is_dos_paged:
+        return ROM_PAGE + (DOS_ROM << 1 | slot)
     elif quarter == 0:
         return ROM_PAGE + (z.port_1ffd & 4 | z.port_7ffd >> 3 & 2 | slot)
     elif quarter > 1 and not z.has_upper_ram:
@@ -59,6 +65,22 @@ def _map_slot(z: Spectrum, slot: int) -> None:
     z.read_offsets[slot] = (page - slot) * PAGE_BYTES
     z.write_offsets[slot] = (written_page - slot) * PAGE_BYTES
     z.screen_offsets[slot] = z.page_targets[page]
+    # Writes are logged on the contended path, so a screen takes it even where every delay is 0.
+    if z.screen_offsets[slot] != NO_SCREEN:
+        z.contended[slot] = 1
+    z.paged_hazards[slot] = z.contended[slot]
+
+
+@inline
+def _watch_fetches(z: Spectrum) -> None:
+    """Those that could page a disk interface's ROM in, or out."""
+    z.unwatched_rom_bytes = ROM_BYTES
+    if z.is_dos_paged:
+        for slot in range(ROM_BYTES // PAGE_BYTES, 8):
+            z.paged_hazards[slot] |= WATCHED
+    elif z.first_dos_entry and z.rom == z.dos_entry_rom:
+        z.unwatched_rom_bytes = z.first_dos_entry - 1  # a prefix there leads to the entry
+        z.paged_hazards[z.first_dos_entry >> 13 & 7] |= WATCHED
 
 
 @inline
@@ -66,7 +88,7 @@ def update_fetch_hazards(z: Spectrum) -> None:
     """The ULA takes a refresh of contended memory for an access, and that makes snow."""
     snowing = SNOWING if z.snows and z.contended[z.i >> 5 & 7] else 0
     for slot in range(8):
-        z.fetch_hazards[slot] = z.contended[slot] | snowing
+        z.fetch_hazards[slot] = z.paged_hazards[slot] | snowing
 
 
 @inline
@@ -83,8 +105,9 @@ def _notice_rom(z: Spectrum) -> None:
 def apply_paging_ports(z: Spectrum) -> None:
     for slot in range(8):
         _map_slot(z, slot)
-    update_fetch_hazards(z)
     _notice_rom(z)
+    _watch_fetches(z)
+    update_fetch_hazards(z)
     video_mode = z.port_ff & 0x3F | z.port_7ffd >> 3 & 1
     if video_mode != z.video_mode:
         z.video_mode = video_mode

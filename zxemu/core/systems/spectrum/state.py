@@ -15,11 +15,13 @@ FIRST_SCREEN_PAGE = RAM_PAGE + 2 * 5
 ROM_BYTES = 0x4000
 MOST_ROMS = 4
 NO_ROM = -1
+DOS_ROM = 2  # a disk interface's, which fits only machines that have no third ROM
+DOS_ENTRIES_START, DOS_ENTRIES_END = 0x3C00, 0x3E00  # the most addresses that can page it in
 FRAMES_BETWEEN_REPORTS = 64  # of time spent in an untranslated ROM
 
 LOCKED = 0x20  # in port 7FFD
 
-CONTENDED, SNOWING = 1, 2  # the bits of `fetch_hazards`
+CONTENDED, SNOWING, WATCHED = 1, 2, 4  # the bits of `fetch_hazards`
 DELAY_TABLE_TSTATES = 0x20000
 
 SCREEN_BYTES = 0x1B00
@@ -64,6 +66,7 @@ class Spectrum(Computer):
     contended: Derived[Array] = array(np.uint8, 8)
     contended_without_mreq: Derived[Array] = array(np.uint8, 8)
     fetch_hazards: Derived[Array] = array(np.uint8, 8)
+    paged_hazards: Derived[Array] = array(np.uint8, 8)  # those that do not depend on I
     screen_offsets: Derived[Array] = array(np.int64, 8)  # as its page has in `page_targets`
     # By page: the target of the event that a write to its first byte logs, or NO_SCREEN.
     page_targets: Derived[Array] = array(np.int64, MEMORY_BYTES // PAGE_BYTES)
@@ -102,10 +105,16 @@ class Spectrum(Computer):
     writable_exrom_chunks: Derived[int]
     writable_rom_chunks: Derived[int]
 
+    # A disk interface, which watches opcode fetches and puts its ROM in place of the machine's.
+    first_dos_entry: Derived[int]  # or 0 if there is none
+    dos_entry_rom: Derived[int]  # the one from which it can be entered
+    is_dos_paged: Derived[int]
+
     # By 16K ROM: the host's address of its translation or 0, and frames that ended in it without.
     translations: Derived[Array] = array(np.int64, MOST_ROMS)
     untranslated_frames: Derived[Array] = array(np.int64, MOST_ROMS)
     rom: Derived[int]  # the one that is wholly paged in and cannot be written, or NO_ROM
+    unwatched_rom_bytes: Derived[int]  # from its start
 
     logs: list[FrameLog] = records(FrameLog, KEPT_FRAMES)
     delays: Derived[Array] = array(np.uint8, DELAY_TABLE_TSTATES)

@@ -26,10 +26,10 @@ def _may_run_translated(z: Spectrum) -> bool:
 @inline
 def run_code(z: Spectrum) -> None:
     """Until the limit, or until the interpreter comes to a jump into a translated ROM."""
-    z.translated_end = ROM_BYTES if _may_run_translated(z) else 0
+    z.translated_end = z.unwatched_rom_bytes if _may_run_translated(z) else 0
     if z.pc < z.translated_end:
         call_handler(widen(z.translations[z.rom & (MOST_ROMS - 1)]), z, 0, 0, 0)
-        z.translated_end = ROM_BYTES if _may_run_translated(z) else 0
+        z.translated_end = z.unwatched_rom_bytes if _may_run_translated(z) else 0
     run_instructions(z)
     z.translated_end = 0
 
