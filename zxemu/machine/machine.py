@@ -81,7 +81,7 @@ class Machine:
             translate=None if translate is None else bool(translate),
         )
         options.check(spec)
-        self._hold(power_on(spec, load_roms(spec, rom), options))
+        self._hold(power_on(spec, load_roms(spec, rom, options.addons), options))
         self.fast_load = fast_load
 
     def _hold(self, board: Board) -> None:

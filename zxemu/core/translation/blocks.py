@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 
 from zxemu.core.build.native import ENTRY_PREFIX
 from zxemu.core.records import Record
+from zxemu.core.systems.spectrum.state import DOS_ENTRIES_START
 from zxemu.core.translation.flow import Instruction, decode, decode_unless_padding, find_entries
 from zxemu.core.translation.supply import ENTRY_NAME
 
@@ -70,6 +71,10 @@ class _Writer:
         )
         latest_start = self._compute(f"add i64 {self._load('t')}, {longest_tstates}")
         self._leave_unless(f"slt i64 {latest_start}, {self._load('limit')}", self._hand_back)
+        if last.end >= DOS_ENTRIES_START:  # a disk interface may be watching these fetches
+            self._leave_unless(
+                f"sle i64 {last.end}, {self._load('translated_end')}", self._hand_back
+            )
         for instruction in instructions:
             code = int.from_bytes(instruction.code, "little")
             self._say(f"store i64 {instruction.address}, ptr {self._field('pc')}")
