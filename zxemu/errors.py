@@ -24,6 +24,16 @@ class Crash(ZxError):
     exit_code = 1
 
 
+class OutOfStep(ZxError):
+    """The machine did not do what an RZX recording says that it did, in this `frame`."""
+
+    exit_code = 1
+
+    def __init__(self, message: str, frame: int = 0) -> None:
+        super().__init__(message)
+        self.frame = frame
+
+
 class FormatError(ZxError):
     """A file is missing, damaged, too large or of the wrong kind."""
 
