@@ -5,6 +5,8 @@ from zxemu.core.sound.state import Sound
 from zxemu.core.systems.spectrum.paging import apply_paging_ports
 from zxemu.core.systems.spectrum.state import Spectrum
 from zxemu.core.systems.spectrum.timeline import start_frame
+from zxemu.core.systems.spectrum.ulaplus import reset_ulaplus
+from zxemu.core.systems.spectrum.ulaplus_video import draw_ulaplus_picture
 from zxemu.core.systems.spectrum.video import draw_picture
 
 
@@ -21,4 +23,13 @@ def make_sound(z: Spectrum, sound: Sound) -> None:
     mix_last_frame(z.sound, sound, z.epoch, z.frame_tstates, z.frame_tstates)
 
 
-ENTRIES = {"devices": (map_memory, start_logs, draw_picture, make_sound)}
+ENTRIES = {
+    "devices": (
+        map_memory,
+        start_logs,
+        draw_picture,
+        make_sound,
+        reset_ulaplus,
+        draw_ulaplus_picture,
+    )
+}
