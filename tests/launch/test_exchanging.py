@@ -176,7 +176,6 @@ def assert_warns_only_if_active(idle, active, cause):
 @pytest.mark.parametrize(
     ("tag", "idle", "active", "cause"),
     [
-        (b"PLTT", bytes(66), b"\1" + bytes(65), "ULAplus"),
         (b"IF1\0", b"\1" + bytes(39), b"\5" + bytes(39), "Interface 1"),
         (b"B128", b"\1" + bytes(9), b"\5" + bytes(9), "Beta"),
         (b"MFCE", b"\1\0", b"\1\1", "Multiface"),

@@ -17,6 +17,7 @@ from zxemu.board.devices import (
     television,
     translator,
     ula,
+    ulaplus,
     zx8x_graphics,
 )
 from zxemu.board.families.spectrum import SpectrumBoard
@@ -54,6 +55,7 @@ DEVICES: tuple[type[AnyDevice], ...] = (
     paging.SinclairPaging,
     paging.AmstradPaging,
     paging.TimexPaging,
+    ulaplus.UlaPlus,
     translator.Translator,
 )
 

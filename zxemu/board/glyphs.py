@@ -22,6 +22,7 @@ Font = dict[int, str]  # the character for each glyph
 class Cells(NamedTuple):
     glyphs: Array  # rows by columns
     attributes: Array  # the same shape, in the Spectrum's layout
+    contrasts: Array | None = None  # whether ink differs from paper, if a palette decides that
 
 
 def glyphs_of(rows: Array) -> Array:

@@ -23,6 +23,8 @@ def font_of(board: Board) -> Font:
 
 def visible_glyphs(cells: Cells) -> Array:
     """Without those whose ink is the colour of their paper."""
+    if cells.contrasts is not None:
+        return np.where(cells.contrasts, cells.glyphs, 0)
     return np.where((cells.attributes ^ cells.attributes >> 3) & 7, cells.glyphs, 0)
 
 

@@ -10,12 +10,20 @@ from zxemu.formats.tape.contents import Tape
 
 SCREEN_BYTES = 6912
 # A Timex adds hi-colour screens, and hi-res ones that end with the value of port FF.
-SCREEN_SIZES = (SCREEN_BYTES, 6144, 12288, 12289)
+_PLAIN_SIZES = (SCREEN_BYTES, 12288, 12289)
+_PALETTE_BYTES = 64  # a ULAplus's colours can follow any of them
+SCREEN_SIZES = (6144, *_PLAIN_SIZES, *(size + _PALETTE_BYTES for size in _PLAIN_SIZES))
 
 
 @dataclass(frozen=True)
 class ScreenDump:
     data: bytes
+
+    @property
+    def colours(self) -> bytes:
+        """A ULAplus's, or none."""
+        has_palette = len(self.data) - _PALETTE_BYTES in _PLAIN_SIZES
+        return self.data[-_PALETTE_BYTES:] if has_palette else b""
 
 
 @dataclass(frozen=True)

@@ -28,12 +28,16 @@ def screen_of(snapshot: Snapshot) -> ScreenDump:
     model = MODELS[snapshot.model]
     if ".scr" not in model.family.snapshot_suffixes:
         raise fault(f".scr cannot hold a {model.title} screen. Save a .png instead.")
-    memory = snapshot.banks[7 if snapshot.port_7ffd & 8 and 7 in snapshot.banks else 5]
+    port_ff, shows_bank_7, colours = snapshot.port_ff, bool(snapshot.port_7ffd & 8), b""
+    if ulaplus := snapshot.ulaplus:
+        port_ff, shows_bank_7 = ulaplus.port_ff, ulaplus.shows_bank_7
+        colours = ulaplus.colours if ulaplus.mode & 1 else b""
+    memory = snapshot.banks[7 if shows_bank_7 and 7 in snapshot.banks else 5]
     second = memory[_SECOND_SCREEN:]
-    if snapshot.port_ff & 6:
-        mode = bytes([snapshot.port_ff & 0x3F] if snapshot.port_ff & 4 else [])
-        return ScreenDump(memory[:_BITMAP_BYTES] + second[:_BITMAP_BYTES] + mode)
-    return ScreenDump((second if snapshot.port_ff & 1 else memory)[:SCREEN_BYTES])
+    if port_ff & 6:
+        mode = bytes([port_ff & 0x3F] if port_ff & 4 else [])
+        return ScreenDump(memory[:_BITMAP_BYTES] + second[:_BITMAP_BYTES] + mode + colours)
+    return ScreenDump((second if port_ff & 1 else memory)[:SCREEN_BYTES] + colours)
 
 
 def tape_of(screen: ScreenDump) -> Tape:

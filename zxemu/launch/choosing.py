@@ -28,7 +28,7 @@ def choose_model(opened: Opened) -> Choice:
             return content.model, "the snapshot was saved on one"
         case Cartridge():
             return "ts2068", "the file is a Timex cartridge"
-        case ScreenDump() if len(content.data) > SCREEN_BYTES:
+        case ScreenDump() if len(content.data) > SCREEN_BYTES and not content.colours:
             return "tc2048", "the screen is in a Timex mode"
         case Listing():
             from zxemu.basic import listing_model

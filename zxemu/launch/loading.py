@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
+from zxemu.board.assembly import set_plugged
 from zxemu.board.board import Board
+from zxemu.board.devices.ulaplus import UlaPlus
 from zxemu.board.families.spectrum import SpectrumBoard
 from zxemu.errors import FormatError, UsageError
 from zxemu.files import write_file
@@ -47,7 +49,7 @@ def load(
             _timex(board, f"{opened.name}: is a Timex cartridge").insert_cartridge(content)
             board.reset()
         case ScreenDump():
-            _show_screen(board, content.data, opened.name)
+            _show_screen(board, content, opened.name)
     board.outside.was_loaded_in_usr0_mode = manner.usr0
     return opened.notes
 
@@ -58,20 +60,28 @@ def _timex(board: Board, problem: str) -> SpectrumBoard:
     return board
 
 
-def _show_screen(board: Board, data: bytes, name: str) -> None:
+def _show_screen(board: Board, screen: ScreenDump, name: str) -> None:
     """For a Timex screen the CPU is halted, since the ROM keeps its own data there."""
     if not isinstance(board, SpectrumBoard):
         raise FormatError(f"{name}: is a Spectrum screen, which a {board.model.title} cannot show.")
+    data, mode = screen.data.removesuffix(screen.colours), 0
     if len(data) <= SCREEN_BYTES:
         autoload.boot(board)
         board.write_bytes(_SCREEN, data.ljust(SCREEN_BYTES, _BLACK_ON_WHITE))
     else:
-        _timex(board, f"{name}: is a Timex screen")
+        if not (screen.colours or board.find(UlaPlus)):
+            _timex(board, f"{name}: is a Timex screen")
         autoload.boot(board)
         board.cpu.iff1, board.cpu.halted = False, True
         board.write_bytes(_SCREEN, data[:_BITMAP_BYTES])
         board.write_bytes(_SECOND_SCREEN, data[_BITMAP_BYTES : 2 * _BITMAP_BYTES])
-        board.set_video_mode(data[-1] if len(data) % 2 else _HI_COLOUR_MODE)
+        mode = data[-1] if len(data) % 2 else _HI_COLOUR_MODE
+        if board.z.is_scld:
+            board.set_video_mode(mode)
+    if screen.colours:
+        set_plugged(board, UlaPlus, True)
+    if ulaplus := board.find(UlaPlus):
+        ulaplus.show(screen.colours or bytes(64), mode, bool(screen.colours))
     board.forget_frames()
 
 

@@ -57,7 +57,7 @@ def _text_finder(board: Board, text: Text) -> Callable[[], bool]:
 
     def is_on_screen() -> bool:
         nonlocal last_seen
-        seen = b"".join(part.tobytes() for part in board.cells(font_of(board)))
+        seen = b"".join(part.tobytes() for part in board.cells(font_of(board)) if part is not None)
         has_changed, last_seen = seen != last_seen, seen
         return has_changed and pattern.search(screen_text(board)) is not None
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from zxemu.board.board import Board
 from zxemu.board.device import Device, HasRecord
+from zxemu.board.devices.ulaplus import UlaPlus
 from zxemu.board.options import Options
 from zxemu.board.sections import BYTE, FLAG, TIME, TIME_OR_NEVER, Field, Section, require
 from zxemu.board.wires import Wire
@@ -79,7 +80,9 @@ class ZxPrinter(Device[Board]):
         return model.takes_printer if options.printer is None else options.printer
 
     def wires(self) -> Iterator[Wire]:
-        port = self.port_mask, _ZX_PRINTER_PORT & self.port_mask
+        # A ULAplus's ports have A2 low too, and only A7 keeps its colours off the paper.
+        mask = self.port_mask | (0x80 if self.board.find(UlaPlus) else 0)
+        port = mask, _ZX_PRINTER_PORT & mask
         yield Wire(Phase.READ, zx_printer.read_printer, *port)
         yield Wire(Phase.WRITE, zx_printer.write_printer, *port)
         yield Wire(Phase.FRAME, zx_printer.start_frame)

@@ -1,20 +1,22 @@
 """The board of the Spectrum and Timex machines."""
 
 import functools
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from zxemu.arguments import whole_number
-from zxemu.board.board import Board
+from zxemu.board.board import AnyDevice, Board
 from zxemu.board.families.spectrum_studio import Studio, canvas
-from zxemu.board.frame import Frame
+from zxemu.board.frame import PALETTE, Frame
 from zxemu.board.glyphs import Cells, Font, glyphs_of
 from zxemu.board.options import Options
 from zxemu.board.workspace import workspace
 from zxemu.core.records import Array
 from zxemu.core.sound.state import HEARD_FRAMES
-from zxemu.core.systems.spectrum import state
+from zxemu.core.systems.spectrum import state, ulaplus
+from zxemu.core.systems.spectrum.beam import hi_res_attribute
 from zxemu.core.systems.spectrum.state import (
     PAGE_BYTES,
     PAPER_LINES,
@@ -44,6 +46,7 @@ def _bitmap_rows(screen: Array) -> Array:
 class SpectrumBoard(Board):
     z: Spectrum
     slot_bits = 13
+    _ulaplus: ulaplus.UlaPlus | None = None
 
     def __init__(self, model: Model, rom: bytes, options: Options) -> None:
         super().__init__(model, rom, options, Spectrum())
@@ -83,6 +86,11 @@ class SpectrumBoard(Board):
         z.delays[: len(delays)] = delays
         echoed_bits = _SPEAKER | (_MIC if issue2 and self.model.has_issue2_board else 0)
         z.ear_echo_bits = echoed_bits if self.model.ear_echoes_speaker else 0
+
+    def connect(self, devices: Iterable[AnyDevice]) -> None:
+        super().connect(devices)
+        states = (device.state for device in self.devices.values())
+        self._ulaplus = next((each for each in states if isinstance(each, ulaplus.UlaPlus)), None)
 
     @property
     def _pages(self) -> Array:
@@ -152,14 +160,20 @@ class SpectrumBoard(Board):
         """What is put on the screen shows in the whole of the frame in progress."""
         super().write_at(locations, values)
         pages, offsets = np.divmod(locations, PAGE_BYTES)
-        is_second = pages == self.z.second_screen_page
-        is_shown = ((pages == state.FIRST_SCREEN_PAGE) | is_second) & (offsets < SCREEN_BYTES)
+        screens = self.z.page_targets[pages]
+        is_shown = (screens != state.NO_SCREEN) & (offsets < SCREEN_BYTES)
         if is_shown.any():
-            log = self.z.logs[self.z.log_number]
-            targets = (is_second * PAGE_BYTES + offsets)[is_shown]
-            log.screens[targets] = values[is_shown]
+            z, log = self.z, self.z.logs[self.z.log_number]
+            targets, shown = (screens + offsets)[is_shown], values[is_shown]
+            is_own = targets < ulaplus.UPPER_SCREENS
+            log.screens[targets[is_own]] = shown[is_own]
+            if self._ulaplus:
+                upper_screens = self._ulaplus.frames[z.log_number].upper_screens
+                upper_screens[targets[~is_own] - ulaplus.UPPER_SCREENS] = shown[~is_own]
+            by_target = np.empty(state.LAST_TARGET + 1, np.uint8)
+            by_target[targets] = shown
             events = np.flatnonzero(np.isin(log.event_targets[: log.event_count], targets))
-            log.event_values[events] = log.screens[log.event_targets[events]]
+            log.event_values[events] = by_target[log.event_targets[events]]
 
     @property
     def frame_tstates(self) -> int:
@@ -177,7 +191,27 @@ class SpectrumBoard(Board):
     def last_frame_tstates(self) -> int:
         return self.z.frame_tstates
 
+    @property
+    def palette(self) -> Array:
+        coloured = self._coloured_picture()
+        return coloured[1] if coloured else PALETTE
+
     def picture(self) -> Array:
+        coloured = self._coloured_picture()
+        return coloured[0] if coloured else self._plain_picture()
+
+    def last_frame(self) -> Frame:
+        image, palette = self._coloured_picture() or (self._plain_picture(), PALETTE)
+        return Frame(image, self.sound(), self.z.frame_tstates, palette=palette)
+
+    def _coloured_picture(self) -> tuple[Array, Array] | None:
+        if not self._ulaplus:
+            return None
+        from zxemu.board.families.spectrum_ulaplus import coloured_picture
+
+        return coloured_picture(self.z, self._ulaplus)
+
+    def _plain_picture(self) -> Array:
         z = self.z
         is_wide = z.logs[z.log_number - 1].has_hi_res != 0
         picture, image = workspace(canvas, self._ula.border_lines, is_wide)
@@ -189,7 +223,7 @@ class SpectrumBoard(Board):
 
     def next_frame(self) -> Frame:
         z, outside = self.z, self.outside
-        if outside.observers or outside.user_ports:
+        if outside.observers or outside.user_ports or self._ulaplus:
             return super().next_frame()
         studio = workspace(*self._studio_key)
         studio.run_frame(z.as_argument, studio.take.as_argument)
@@ -199,18 +233,31 @@ class SpectrumBoard(Board):
         samples = studio.samples(studio.sound.sample_count)
         return Frame(studio.image.copy(), samples.copy(), z.frame_tstates)
 
+    def shown_pages(self) -> tuple[int, int, int]:
+        """The Timex mode now, and the pages of the first and second screens in that mode."""
+        z, chip = self.z, self._ulaplus
+        timex_mode = int(chip.registers[ulaplus.TIMEX_MODE]) if chip else 0
+        mode, lower, _ = ulaplus.shown_screens(z, z.video_mode, timex_mode)
+        page = z.second_screen_page if lower else state.FIRST_SCREEN_PAGE
+        return mode, page, page + 1
+
     def cells(self, font: Font) -> Cells:
-        mode, pages = self.z.video_mode, self._pages
-        first, second = pages[state.FIRST_SCREEN_PAGE], pages[self.z.second_screen_page]
+        mode, *pages = self.shown_pages()
+        first, second = self._pages[pages]
         screen = second if mode & state.SECOND_SCREEN else first
         rows, attributes = _bitmap_rows(screen), screen[_BITMAP_BYTES:SCREEN_BYTES].reshape(24, 32)
         if mode & state.HI_RES:
             rows = np.stack([rows, _bitmap_rows(second)], axis=2).reshape(-1, 64)
-            ink = mode >> 3 & 7
-            attributes = np.full((24, 64), 0x40 | (7 - ink) << 3 | ink, np.uint8)
+            attributes = np.full((24, 64), hi_res_attribute(mode), np.uint8)
         elif mode & state.HI_COLOUR:
             attributes = _bitmap_rows(second)[4::8]
-        return Cells(glyphs_of(rows), attributes)
+        chip = self._ulaplus
+        if not (chip and chip.registers[ulaplus.MODE] & ulaplus.PALETTE_ON):
+            return Cells(glyphs_of(rows), attributes)
+        tables = chip.registers[: ulaplus.COLOURS].reshape(4, 2, 8)  # of inks, then papers
+        inks = tables[attributes >> 6, int(mode & state.HI_RES != 0), attributes & 7]
+        papers = tables[attributes >> 6, 1, attributes >> 3 & 7]
+        return Cells(glyphs_of(rows), attributes, inks != papers)
 
     def capture(self, snapshot: Snapshot) -> None:
         super().capture(snapshot)

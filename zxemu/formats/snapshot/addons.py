@@ -4,6 +4,7 @@ from zxemu.formats.snapshot.contents import Snapshot
 from zxemu.models import MODELS, AyPorts
 
 AY, MOUSE = "ay", "mouse"
+ULAPLUS = "ulaplus"
 
 
 def has_addon_ay(snapshot: Snapshot) -> bool:

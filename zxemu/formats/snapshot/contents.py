@@ -72,6 +72,14 @@ class RomName(NamedTuple):
     size_bytes: int
 
 
+class UlaPlusState(NamedTuple):
+    mode: int  # bit 0 the palette is on, bit 1 greyscale
+    selected: int  # the last write to port BF3B
+    colours: bytes  # all 64
+    port_ff: int = 0  # the Timex mode on show
+    shows_bank_7: bool = False
+
+
 @dataclass
 class Snapshot:
     model: str
@@ -87,6 +95,7 @@ class Snapshot:
     port_ff: int = 0
     ay_selected: int = 0
     ay_registers: bytes = bytes(16)
+    ulaplus: UlaPlusState | None = None
     issue2: bool = False
     late_timing: bool = False
     cartridge: Cartridge = field(default_factory=Cartridge)

@@ -21,7 +21,13 @@ from zxemu.formats.snapshot.memory import (
     stand_in,
 )
 from zxemu.formats.snapshot.resuming import HALT
-from zxemu.formats.snapshot.szx_devices import NO_JOYSTICK, device_chunks, read_ay, read_devices
+from zxemu.formats.snapshot.szx_devices import (
+    NO_JOYSTICK,
+    device_chunks,
+    read_ay,
+    read_devices,
+    read_ulaplus,
+)
 from zxemu.formats.snapshot.zxstate import read_supplement, supplement_of
 from zxemu.models import MODELS, Paging
 
@@ -68,6 +74,9 @@ def read_szx(data: bytes) -> Snapshot:
     creator = chunks.get(b"CRTR", b"")
     cursor.inside(chunks[b"Z80R"], lambda body: _read_cpu(body, minor, creator, snapshot))
     read_devices(chunks, snapshot)
+    if saved := snapshot.ulaplus:  # its block leaves the bank, and a Timex's mode, to the others
+        port_ff, shows_bank_7 = saved.port_ff or snapshot.port_ff & 0x3F, snapshot.port_7ffd & 8 > 0
+        snapshot.ulaplus = saved._replace(port_ff=port_ff, shows_bank_7=shows_bank_7)
     if creator.startswith(_CREATOR):
         read_supplement(inflate(creator[_CREATOR_BYTES:], "zxemu's own data"), snapshot)
     return snapshot
@@ -102,6 +111,8 @@ def _read_hardware(tag: bytes, snapshot: Snapshot, body: Cursor) -> None:
             snapshot.port_1ffd = port_1ffd if model.paging == Paging.AMSTRAD else 0
         case b"AY\0\0":
             read_ay(body, snapshot)
+        case b"PLTT":
+            read_ulaplus(body, snapshot)
         case b"KEYB":
             snapshot.issue2 = bool(body.number(1) & 1)
         case b"SCLD" if model.paging == Paging.TIMEX:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from zxemu.formats.binary import Cursor
 from zxemu.formats.faults import warn
-from zxemu.formats.snapshot.addons import AY, MOUSE, has_addon_ay, has_ay
-from zxemu.formats.snapshot.contents import Snapshot
+from zxemu.formats.snapshot.addons import AY, MOUSE, ULAPLUS, has_addon_ay, has_ay
+from zxemu.formats.snapshot.contents import Snapshot, UlaPlusState
 from zxemu.formats.snapshot.memory import is_sounding, warn_of_missing
 
 NO_JOYSTICK = 8
@@ -24,7 +24,6 @@ _KEMPSTON_MOUSE = b"\2"  # 1 is an AMX mouse
 
 # By block: the byte, and the bits in it, that say that the device is at work.
 _MISSING = {
-    b"PLTT": (0, 1, "a ULAplus palette in use"),
     b"IF1\0": (0, 4, "the Interface 1 ROM paged in"),
     b"B128": (0, 4, "the Beta 128 ROM paged in"),
     b"PLSD": (0, 1, "the +D ROM paged in"),
@@ -51,6 +50,13 @@ def read_ay(body: Cursor, snapshot: Snapshot) -> None:
         snapshot.addons += (AY,)
     if has_ay(snapshot):
         snapshot.ay_selected, snapshot.ay_registers = selected, registers
+
+
+def read_ulaplus(body: Cursor, snapshot: Snapshot) -> None:
+    flags, selected, colours = body.fields("BB64s")
+    port_ff = body.rest()[:1] or bytes(1)  # older files end without it
+    snapshot.ulaplus = UlaPlusState(flags & 1, selected, colours, port_ff[0] & 0x3F)
+    snapshot.addons += () if ULAPLUS in snapshot.addons else (ULAPLUS,)
 
 
 def read_devices(chunks: dict[bytes, bytes], snapshot: Snapshot) -> None:
@@ -85,5 +91,8 @@ def device_chunks(snapshot: Snapshot) -> Iterator[tuple[bytes, bytes]]:
     if has_ay(snapshot):
         flags = _MELODIK * has_addon_ay(snapshot)
         yield b"AY\0\0", bytes([flags, snapshot.ay_selected]) + snapshot.ay_registers
+    if saved := snapshot.ulaplus:
+        fields = saved.mode & 1, saved.selected, saved.colours, saved.port_ff
+        yield b"PLTT", struct.pack("BB64sB", *fields)
     if MOUSE in snapshot.addons:
         yield b"AMXM", _KEMPSTON_MOUSE + bytes(6)  # the rest is an AMX mouse's

@@ -14,6 +14,7 @@ from zxemu.formats.snapshot.contents import (
     Chunk,
     RomName,
     Snapshot,
+    UlaPlusState,
 )
 from zxemu.formats.snapshot.memory import bank_sizes_bytes, check_banks
 from zxemu.models import MODELS
@@ -28,6 +29,7 @@ _REGISTERS = dict.fromkeys(_WORDS, 0xFFFF) | {"i": 0xFF, "r": 0xFF, "q": 0xFF, "
 _REGISTERS |= dict.fromkeys(("iff1", "iff2", "halted", "after_ei"), True)
 _MACHINE = dict.fromkeys(("port_fe", "port_7ffd", "port_1ffd", "port_f4", "port_ff"), 0xFF)
 _MACHINE |= {"frame_tstates": 1 << 20, "ay_selected": 0xFF, "issue2": True, "late_timing": True}
+_ULAPLUS = {"mode": 0xFF, "selected": 0xFF, "port_ff": 0x3F, "shows_bank_7": True}
 _CARTRIDGE_BANKS = ("dock", "exrom", "home")
 
 
@@ -110,8 +112,22 @@ def _devices(snapshot: Snapshot) -> dict[str, Any]:
     return {
         "addons": list(snapshot.addons),
         "roms": [{"sha256": rom.sha256, "bytes": rom.size_bytes} for rom in snapshot.roms],
+        **({"ulaplus": _write_ulaplus(snapshot.ulaplus)} if snapshot.ulaplus else {}),
         "sections": snapshot.sections,
     }
+
+
+def _write_ulaplus(saved: UlaPlusState) -> dict[str, Any]:
+    return _get_numbers(saved, _ULAPLUS) | {"colours": list(saved.colours)}
+
+
+def _read_ulaplus(entry: dict[str, Any]) -> UlaPlusState:
+    if not isinstance(colours := entry.get("colours"), list) or len(colours) != 64:
+        raise damaged("the ULAplus's colours are not a list of 64 numbers")
+    numbers: dict[str, Any] = {
+        key: _number(entry.get(key, 0), largest, key) for key, largest in _ULAPLUS.items()
+    }
+    return UlaPlusState(colours=bytes(_number(n, 0xFF, "a colour") for n in colours), **numbers)
 
 
 def _read_devices(state: dict[str, Any], snapshot: Snapshot) -> None:
@@ -126,6 +142,8 @@ def _read_devices(state: dict[str, Any], snapshot: Snapshot) -> None:
     if not isinstance(roms, list) or len(roms) > _MOST_ROMS:
         raise damaged("roms is not a short list")
     snapshot.addons = tuple(dict.fromkeys((*addons, *snapshot.addons)))
+    if "ulaplus" in state:
+        snapshot.ulaplus = _read_ulaplus(_object(state["ulaplus"], "ulaplus"))
     snapshot.roms = tuple(map(_rom_name, roms))
     snapshot.sections = _object(state.get("sections", {}), "sections")
     for section in snapshot.sections.values():

@@ -1,5 +1,6 @@
 """Choosing among the Spectrums and Timexes, and among the ways to load on them."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -7,6 +8,9 @@ import numpy as np
 
 from zxemu.board.board import Board
 from zxemu.board.devices.ay import Ay
+from zxemu.board.devices.ulaplus import UlaPlus
+from zxemu.core.systems.spectrum.ulaplus import SELECT_PORT
+from zxemu.formats.tape.contents import rom_blocks
 from zxemu.launch.audition.entry_points import entry_points
 from zxemu.launch.audition.stage import Setup, Stage, Verdict
 from zxemu.launch.audition.trial import Trial
@@ -25,6 +29,7 @@ _MOST_TEST_SWITCHES = 32  # a program that only asks whether it has 128K needs f
 _AY_JOYSTICKS, _AY_VOLUMES = 14, slice(8, 11)
 _TUNE_CHANGES = 3
 _LOOKS_PER_KEY = 3
+_NAMES_ULAPLUS_PORT = re.compile(rb"\x01\x3b\xbf|48955")  # LD BC,BF3B, or the same in BASIC
 
 
 class _Trial(Trial):
@@ -36,6 +41,8 @@ class _Trial(Trial):
         self._goals |= self._foreign
         self._banks = self.listen(0x00FD, 0x80FF) if board.ram_k < 128 else []
         self._timex_registers = self.listen(0xF5, 0xFF) if not board.find(Ay) else []
+        self.ulaplus_selections = [] if board.find(UlaPlus) else self.listen(SELECT_PORT, 0xFFFF)
+        self.has_shown_own_colours = False
 
     @property
     def plays_music(self) -> bool:
@@ -78,6 +85,8 @@ class _Trial(Trial):
         super()._look()
         if self.board.z.halted and not self.board.z.iff1:
             self.fault = self.fault or "halts for good"
+        if ulaplus := self.board.find(UlaPlus):
+            self.has_shown_own_colours |= ulaplus.shows_own_colours
         ay = self.board.find(Ay)
         if ay and ay.state.generators.registers[_AY_VOLUMES].any():
             self._ay_states.add(bytes(ay.state.generators.registers[:_AY_JOYSTICKS]))
@@ -101,29 +110,35 @@ def _foreign_entry_points(board: Board, stage: Stage) -> frozenset[int]:
 
 
 def audition(stage: Stage, first: Setup) -> Verdict:
+    verdict, trial = _choose_machine(stage, first)
+    return _with_ulaplus(stage, verdict, trial) or verdict
+
+
+def _choose_machine(stage: Stage, first: Setup) -> tuple[Verdict, _Trial | None]:
+    """With the trial of what it chose, if there was one."""
     rivals = list(_rivals(stage, first))
     if musical := _with_music(stage, first, rivals):
         return musical
     trial = _try(stage, first, _SECONDS) if rivals else None
     trouble = trial and _trouble(stage, first, trial)
     if not trial or not trouble:
-        return Verdict(first)
+        return Verdict(first), trial
     seen = f"it {trouble} on the {MODELS[first.model].title}"
     if not trial.has_paged:  # then the 128K has little to offer, and may only crash more quietly
         rivals.sort(key=lambda setup: setup.model == "128k" != first.model)
     for setup in rivals:
         rival = _try(stage, setup, _RIVAL_SECONDS)
         if rival and rival.runs() and _does_better(stage, setup, rival, trial):
-            return Verdict(setup, f"{seen}, and runs {_way(setup, first)}")
+            return Verdict(setup, f"{seen}, and runs {_way(setup, first)}"), rival
     # NEW may be meant: a program that stays in memory ends so.
     is_sure = trial.fault or (trial.is_wiped() and trial.blocks_read < len(stage.tape.blocks))
     untried = [name for name in _MODELS if stage.may_change_model and not stage.rom(name)]
     if untried and (is_sure or trial.lacks_timex_joysticks):
         cure = f"Try --model {untried[0]}, whose ROM is not on this computer yet."
-        return Verdict(first, complaint=f"In a trial {seen}. {cure}")
+        return Verdict(first, complaint=f"In a trial {seen}. {cure}"), trial
     cure = "The tape may be damaged, or need RUN, another program or hardware that is missing."
     complaint = f"In a trial {seen}, and nothing else did better. {cure}"
-    return Verdict(first, complaint=complaint if is_sure else "")
+    return Verdict(first, complaint=complaint if is_sure else ""), trial
 
 
 def _try(stage: Stage, setup: Setup, seconds: int, kind: type[_Trial] = _Trial) -> _Trial | None:
@@ -150,15 +165,34 @@ def _rivals(stage: Stage, first: Setup) -> Iterator[Setup]:
             yield from (setup for setup in setups if setup != first)
 
 
-def _with_music(stage: Stage, first: Setup, rivals: list[Setup]) -> Verdict | None:
+def _with_music(stage: Stage, first: Setup, rivals: list[Setup]) -> tuple[Verdict, _Trial] | None:
     if not stage.prefers_music or MODELS[first.model].ay or Ay.name in first.addons:
         return None
     for setup in rivals if first.model == "48k" else ():
         if MODELS[setup.model].ay == AyPorts.SINCLAIR:
             trial = _try(stage, setup, _RIVAL_SECONDS, _MusicTrial)
             if trial and trial.runs():
-                return Verdict(setup, "it plays music there") if trial.plays_music else None
+                return (
+                    (Verdict(setup, "it plays music there"), trial) if trial.plays_music else None
+                )
     return None
+
+
+def _with_ulaplus(stage: Stage, verdict: Verdict, plain: _Trial | None) -> Verdict | None:
+    """A program may look for one before it sets colours, so it must be tried with one."""
+    if not stage.may_add_addons or UlaPlus.name in verdict.setup.addons:
+        return None
+    is_named = any(_NAMES_ULAPLUS_PORT.search(block.data) for block in rom_blocks(stage.tape))
+    if not (is_named or (plain and plain.ulaplus_selections)):
+        return None
+    setup = replace(verdict.setup, addons=(*verdict.setup.addons, UlaPlus.name))
+    trial = _try(stage, setup, _SECONDS)
+    if not trial or not trial.has_shown_own_colours:
+        return None
+    if trial.fault and (plain := plain or _try(stage, verdict.setup, _SECONDS)) and not plain.fault:
+        return None
+    reasons = filter(None, (verdict.reason, "it sets a ULAplus palette"))
+    return Verdict(setup, "; ".join(reasons), verdict.complaint if trial.fault else "")
 
 
 def _trouble(stage: Stage, setup: Setup, trial: _Trial) -> str:
