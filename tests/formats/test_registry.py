@@ -11,6 +11,8 @@ from tests.basic.helpers import zxemu
 from tests.formats import samples
 from tests.outside import REPOSITORY
 from zxemu.formats.content import ScreenDump
+from zxemu.formats.disk.blank import blank_disk
+from zxemu.formats.disk.contents import System
 from zxemu.formats.reading import parse
 from zxemu.formats.registry import FORMATS, KINDS
 from zxemu.formats.tape.contents import Tape, Zx8xBlock
@@ -22,6 +24,8 @@ CONTENTS = {
     "tape": samples.opened(samples.program_tap(b"")),
     "snapshot": samples.snapshot("48k"),
     "screen": ScreenDump(samples.bank(1)[:6912]),
+    "disk": blank_disk(System.BETA),
+    "dsk": blank_disk(System.PLUS_3),
     "o": Tape([Zx8xBlock(ZX80_IMAGE, b"", "zx80")]),
     "p": ZX81_TAPE,
     "p81": ZX81_TAPE,
@@ -71,4 +75,5 @@ def test_a_file_imports_no_other_formats_reader(name, tmp_path):
     modules = subprocess.check_output(command, cwd=REPOSITORY, text=True).split()
     last_parts = {module.rpartition(".")[2] for module in modules if module.startswith("zxemu")}
     deferred = {"tzx", "tzx_writing", "pzx", "csw", "wav", "szx", "zxstate", "z80", "sna", "dck"}
+    deferred |= {"dsk", "trd", "scl", "filing"}
     assert last_parts & deferred == {name} & deferred

@@ -8,9 +8,11 @@ from typing import Any, Generic
 
 import click
 
+from zxemu.cli.disk_info import disk_facts, disk_lines
 from zxemu.formats.content import (
     CARTRIDGE,
     CODE,
+    DISK,
     LISTING,
     SCREEN,
     SNAPSHOT,
@@ -62,7 +64,7 @@ class _Description(Generic[C]):
 @click.option("--json", "as_json", is_flag=True, help="Print the facts as JSON.")
 @click.option("--model", help="Which version to take from a zip file that has several.")
 def command(file: str, as_json: bool, model: str | None) -> None:
-    """Describe FILE: its format, the model it is for, and its blocks or registers."""
+    """Describe FILE: its format, the model it is for, and its blocks, files or registers."""
     opened = read(file, model)
     description = next(each for each in _DESCRIPTIONS if each.kind == kind_of(opened.content))
     facts = _file_facts(opened, Path(file)) | description.facts(opened.content)
@@ -182,6 +184,7 @@ def _snapshot_lines(facts: Facts) -> Iterator[str]:
 _DESCRIPTIONS: tuple[_Description[Any], ...] = (
     _Description(TAPE, _tape_facts, _tape_lines),
     _Description(SNAPSHOT, _snapshot_facts, _snapshot_lines),
+    _Description(DISK, disk_facts, disk_lines),
     _Description(CARTRIDGE, _cartridge_facts, _cartridge_lines),
     _Description(CODE, _code_facts, _code_lines),
     _Description(SCREEN, _size_facts, _size_lines),

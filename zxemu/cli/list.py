@@ -1,4 +1,4 @@
-"""`zxemu list`: the BASIC in a tape, snapshot or listing, as text."""
+"""`zxemu list`: the BASIC in a tape, disk, snapshot or listing, as text."""
 
 from typing import NamedTuple
 
@@ -12,6 +12,9 @@ from zxemu.basic.lister import hex_rows
 from zxemu.errors import FormatError, UsageError
 from zxemu.files import check_is_no_input, check_writable
 from zxemu.formats.content import Listing
+from zxemu.formats.disk import filing
+from zxemu.formats.disk.contents import Disk
+from zxemu.formats.faults import concerning
 from zxemu.formats.members import host_file
 from zxemu.formats.reading import read
 from zxemu.formats.snapshot.contents import Snapshot
@@ -44,7 +47,7 @@ class _Found(NamedTuple):
     metavar="N",
     help="Exit with 1 if a line is longer than this, or there are more than ten.",
 )
-@click.option("--program", type=int, metavar="N", help="List only the Nth program on the tape.")
+@click.option("--program", type=int, metavar="N", help="List only the Nth program in the file.")
 @click.option("--model", help="Use this machine's BASIC. Default: by the file.")
 @click.option("--picture", metavar="F", help="Draw it as the machine lists it, in a PNG file.")
 def command(
@@ -56,7 +59,7 @@ def command(
     model: str | None,
     picture: str | None,
 ) -> None:
-    """Print the BASIC program in a tape, a snapshot or a listing."""
+    """Print the BASIC program in a tape, a disk, a snapshot or a listing."""
     found = _programs_in(file, model)
     if program is not None:
         if not 1 <= program <= len(found):
@@ -102,7 +105,10 @@ def _programs_in(file: str, model_name: str | None) -> list[_Found]:
                 saved = Program(text.title or "", text.program, text.variables, text.autostart)
                 found.append(_Found(saved, dialect))
         case Tape():
-            found = _on_tape(programs(content))
+            found = _with_dialects(programs(content))
+        case Disk():
+            with concerning(file):
+                found = _with_dialects(filing.programs(content))
         case Snapshot():
             found = _in_snapshot(content)
     if not found:
@@ -112,7 +118,7 @@ def _programs_in(file: str, model_name: str | None) -> list[_Found]:
     return [entry._replace(dialect=chosen or entry.dialect) for entry in found]
 
 
-def _on_tape(saved: list[Program]) -> list[_Found]:
+def _with_dialects(saved: list[Program]) -> list[_Found]:
     """A loader shares the dialect of the program that it loads."""
     dialects = [detect_dialect(program.program) for program in saved if not program.model]
     shared = next((name for name in dialects if name != "48k"), "48k")

@@ -178,3 +178,9 @@ def write_scl(disk: Disk, _: WriteOptions) -> bytes:
     from zxemu.formats.disk import scl
 
     return scl.write_scl(disk)
+
+
+def tape_of_disk(disk: Disk) -> Tape:
+    from zxemu.formats.disk import filing
+
+    return filing.tape_of(disk)

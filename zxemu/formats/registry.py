@@ -215,6 +215,7 @@ KINDS: tuple[AnyKind, ...] = tuple(dict.fromkeys(each.kind for each in FORMATS))
 CONVERSIONS: dict[tuple[AnyKind, AnyKind], Callable[[Any], Content]] = {
     (SNAPSHOT, SCREEN): screen.screen_of,
     (SCREEN, TAPE): screen.tape_of,
+    (DISK, TAPE): deferred.tape_of_disk,
 }
 
 

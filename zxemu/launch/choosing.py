@@ -4,6 +4,7 @@ import re
 from pathlib import PurePath
 
 from zxemu.formats.content import SCREEN_BYTES, Listing, ScreenDump
+from zxemu.formats.disk.contents import Disk, System
 from zxemu.formats.reading import Opened
 from zxemu.formats.snapshot.contents import Cartridge, Snapshot
 from zxemu.formats.tape.contents import Tape, Zx8xBlock, programs, rom_blocks
@@ -13,6 +14,10 @@ from zxemu.models import MODELS
 Choice = tuple[str, str]  # a model's name, and the reason for it
 
 _DEFAULT = ("48k", "nothing in the file asks for another model")
+_DISK_MODELS = {
+    System.PLUS_3: ("plus3", "the file is a +3 disk"),
+    System.BETA: ("pentagon", "the file is a TR-DOS disk"),
+}
 _KEYWORD_REASONS = {"128k": "128K", "ts2068": "Timex"}
 
 # OUT or POKE with a number in digits or in VAL "", then LD A,mode and OUT (FF),A.
@@ -26,6 +31,8 @@ def choose_model(opened: Opened) -> Choice:
     match content := opened.content:
         case Snapshot():
             return content.model, "the snapshot was saved on one"
+        case Disk():
+            return _DISK_MODELS[content.system]
         case Cartridge():
             return "ts2068", "the file is a Timex cartridge"
         case ScreenDump() if len(content.data) > SCREEN_BYTES and not content.colours:
