@@ -1,16 +1,14 @@
-"""What must hold for any bytes at all. The property tests use it, and so can a fuzzer:
-
-pip install atheris && python -m tests.formats.fuzzing CORPUS_FOLDER -max_total_time=120
-"""
+"""What must hold for any bytes at all. The property tests use it, and so does fuzzer.py."""
 
 import gzip
-import sys
+import struct
 import zlib
 from contextlib import suppress
 from itertools import islice
-from pathlib import Path
 
-SUFFIXES = "tap tzx pzx csw wav z80 sna szx zxstate dck o p p81 scr bas b80 b81 zip hex"
+SUFFIXES = (
+    "tap tzx pzx csw wav z80 sna szx zxstate dck o p p81 scr bas b80 b81 zip hex dsk trd scl rzx"
+)
 NAMES = [f"x.{suffix}" for suffix in SUFFIXES.split()]
 STORED_TAPE = len(NAMES)
 
@@ -18,6 +16,7 @@ STORED_TAPE = len(NAMES)
 def seeds():
     """Small valid files, each behind a byte that chooses its name."""
     from tests.formats import samples
+    from tests.formats.disk import samples as disks
     from zxemu.formats.tape.contents import DataBlock, Tape
     from zxemu.formats.writing import encode, tape_to_bytes
 
@@ -54,6 +53,13 @@ def seeds():
             ("hex", b":020000040000FA\n:01800000C9B6\n:040000050000800077\n:00000001FF\n"),
             ("zip", samples.zipped({"a side 1.tap": samples.program_tap(), "b": b"10 CLS"})),
             ("zip", gzip.compress(samples.program_tap(), mtime=0)),
+            ("dsk", disks.odd_dsk()),
+            ("dsk", disks.standard_dsk()),
+            ("dsk", encode(disks.with_files("plus3"), "x.dsk")[:0x3A00]),
+            ("trd", encode(disks.with_files("beta"), "x.trd")[:0x1400]),
+            ("scl", encode(disks.with_files("beta"), "x.scl")),
+            ("rzx", encode(samples.replay(), "x.rzx")),
+            ("rzx", plain_rzx(samples.replay())),
         ]
     records = zlib.decompress(tape_to_bytes(Tape([*mixed.blocks, *recorded.blocks]))[9:])
     named = [bytes([NAMES.index(f"x.{suffix}")]) + data for suffix, data in files]
@@ -64,11 +70,30 @@ def plain_csw(data):
     return data[:33] + b"\1" + data[34:52] + zlib.decompress(data[52:])
 
 
+def plain_rzx(replay):
+    """Its first snapshot and a few frames, unpacked, so that a change to one byte gets somewhere."""
+    from zxemu.formats.replay.rzx import read_snapshot
+    from zxemu.formats.writing import encode
+
+    first = replay.stretches[0]
+    snapshot, frames = encode(read_snapshot(first.snapshot), "x.z80"), first.frames[:20]
+    ins = b"".join(struct.pack("<HH", fetches, len(ins)) + ins for fetches, ins in frames)
+    return (
+        b"RZX!\0\x0d\0\0\0\0"
+        + struct.pack("<BII4sI", 0x30, 17 + len(snapshot), 0, b"z80", len(snapshot))
+        + snapshot
+        + struct.pack("<BIIxII", 0x80, 18 + len(ins), len(frames), 0, 0)
+        + ins
+    )
+
+
 def check(case):
     """The bytes are refused with FormatError, or everything can be done with them."""
     from tests.formats.samples import quietly
     from zxemu.errors import FormatError
+    from zxemu.formats.disk.contents import Disk
     from zxemu.formats.reading import Listing, parse
+    from zxemu.formats.replay.contents import Replay
     from zxemu.formats.tape.contents import Tape
     from zxemu.formats.writing import tape_from_bytes
     from zxemu.launch.choosing import choose_model
@@ -81,6 +106,10 @@ def check(case):
         model, _ = choose_model(opened)
         if isinstance(opened.content, Tape):
             check_tape(opened.content)
+        elif isinstance(opened.content, Disk):
+            check_disk(opened.content, zlib.crc32(data))
+        elif isinstance(opened.content, Replay):
+            check_replay(opened.content)
         elif isinstance(opened.content, Listing):
             check_listing(opened.content, model)
         else:
@@ -109,6 +138,44 @@ def check_tape(tape):
     check_conversions(tape, ["tap", "tzx", "p81", *["pzx", "csw"] * is_short])
 
 
+def check_disk(disk, choice):
+    """`choice` picks one of the costly checks."""
+    from tests.formats.samples import converted
+    from zxemu import basic
+    from zxemu.cli.disk_info import disk_facts, disk_lines
+    from zxemu.formats.disk import filing
+    from zxemu.formats.tape.header import Header, Kind
+    from zxemu.launch.mastering import disk_of
+
+    match choice % 8:
+        case 0:
+            assert all(line.isprintable() for line in disk_lines(disk_facts(disk)))
+        case 1:
+            assert filing.catalogue(converted(disk, "dsk")) == filing.catalogue(disk)
+        case 2:
+            converted(disk, "trd")
+        case 3:
+            converted(disk, "scl")
+        case 4:
+            disk_of(filing.tape_of(disk), disk.system)
+        case 5:
+            header = Header(Kind.CODE, b"", 3, 0, 0)
+            filing.FILING_SYSTEMS[disk.system].add_file(disk, "NEW", header, b"new")
+        case _:
+            for found in filing.programs(disk)[:2]:
+                basic.list_program(found.program[:2000], basic.DIALECTS["48k"])
+
+
+def check_replay(replay):
+    from tests.formats.samples import converted
+    from zxemu.formats.replay.rzx import read_snapshot
+
+    assert converted(replay, "rzx") == replay
+    for stretch in replay.stretches[1:4]:
+        if stretch.snapshot:
+            read_snapshot(stretch.snapshot)
+
+
 def check_listing(listing, model):
     from zxemu import basic
     from zxemu.models import MODELS
@@ -124,14 +191,3 @@ def check_conversions(content, suffixes):
     for suffix in suffixes:
         with suppress(FormatError):
             encode(content, f"x.{suffix}")
-
-
-if __name__ == "__main__":
-    import atheris
-
-    with atheris.instrument_imports(include=["zxemu"]):
-        for number, seed in enumerate(seeds()):
-            check(seed)
-            (Path(sys.argv[1]) / f"seed-{number}").write_bytes(seed)
-    atheris.Setup(sys.argv, check)
-    atheris.Fuzz()

@@ -11,6 +11,7 @@ import numpy as np
 
 from zxemu.errors import ZxWarning
 from zxemu.formats.reading import parse
+from zxemu.formats.replay.contents import InputFrame, Replay, SnapshotFile, Stretch
 from zxemu.formats.snapshot.contents import Cartridge, Chunk, Registers, Snapshot
 from zxemu.formats.tape.cassette import Position
 from zxemu.formats.tape.contents import Tape, rom_blocks
@@ -244,3 +245,9 @@ def sound_of(tape, rate_hz, speed=1.0):
     tstates, levels = np.array(heard(tape)).T
     ends = np.round(np.cumsum(tstates) * rate_hz / 3.5e6 / speed).astype(int)
     return np.repeat(levels * 2.0 - 1, np.diff(ends, prepend=0))
+
+
+def replay():
+    start = SnapshotFile("z80", encode(snapshot("48k"), "x.z80"))
+    frames = (InputFrame(900, b"\xbf\xff"), InputFrame(901, b"\xbf\xff"), InputFrame(5, b""))
+    return Replay("48k", "zxemu", (Stretch(start, 0, frames), Stretch(None, 8, frames)))

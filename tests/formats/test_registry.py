@@ -26,6 +26,7 @@ CONTENTS = {
     "screen": ScreenDump(samples.bank(1)[:6912]),
     "disk": blank_disk(System.BETA),
     "dsk": blank_disk(System.PLUS_3),
+    "recording": samples.replay(),
     "o": Tape([Zx8xBlock(ZX80_IMAGE, b"", "zx80")]),
     "p": ZX81_TAPE,
     "p81": ZX81_TAPE,
@@ -75,5 +76,5 @@ def test_a_file_imports_no_other_formats_reader(name, tmp_path):
     modules = subprocess.check_output(command, cwd=REPOSITORY, text=True).split()
     last_parts = {module.rpartition(".")[2] for module in modules if module.startswith("zxemu")}
     deferred = {"tzx", "tzx_writing", "pzx", "csw", "wav", "szx", "zxstate", "z80", "sna", "dck"}
-    deferred |= {"dsk", "trd", "scl", "filing"}
+    deferred |= {"dsk", "trd", "scl", "filing", "rzx"}
     assert last_parts & deferred == {name} & deferred

@@ -72,6 +72,8 @@ def _file_facts(file: DiskFile) -> dict[str, Any]:
         description += f" at {header.parameter1}"
     elif header.autostart is not None:
         description += f", LINE {header.autostart}"
+    if file.surplus_bytes:
+        description += f", and {file.surplus_bytes} bytes more for its own loader"
     return facts | {"description": description, "header": asdict(header) | {"name": header.title}}
 
 

@@ -14,6 +14,7 @@ from zxemu.formats.content import (
     CODE,
     DISK,
     LISTING,
+    REPLAY,
     SCREEN,
     SNAPSHOT,
     TAPE,
@@ -25,19 +26,21 @@ from zxemu.formats.content import (
 )
 from zxemu.formats.reading import Opened, read
 from zxemu.formats.registry import kind_of
+from zxemu.formats.replay.contents import Replay
 from zxemu.formats.snapshot.addons import has_ay
 from zxemu.formats.snapshot.contents import Cartridge, Snapshot
 from zxemu.formats.tape.blocks import TAPE_HZ
 from zxemu.formats.tape.contents import DataBlock, Header, Tape, Zx8xBlock
 from zxemu.formats.tape.rom_blocks import rom_block_at
 from zxemu.formats.tape.steering import route
-from zxemu.formats.text import printable
+from zxemu.formats.text import count_of, printable
 from zxemu.launch.audition.casting import foresee
 from zxemu.models import MODELS, Paging
 from zxemu.terminal import harmless
 
 Facts = dict[str, Any]
 
+_USUAL_FRAME_HZ = 50
 _PORTS = {
     Paging.NONE: (),
     Paging.SINCLAIR_128: ("7ffd",),
@@ -126,6 +129,11 @@ def _snapshot_facts(snapshot: Snapshot) -> Facts:
     return facts | ({"ay": list(snapshot.ay_registers)} if has_ay(snapshot) else {})
 
 
+def _replay_facts(replay: Replay) -> Facts:
+    snapshots = sum(stretch.snapshot is not None for stretch in replay.stretches)
+    return {"creator": replay.creator, "frames": replay.frame_count, "snapshots": snapshots}
+
+
 def _cartridge_facts(cartridge: Cartridge) -> Facts:
     chunks = [
         {"bank": bank, "chunk": number, "writable": chunk.writable}
@@ -158,6 +166,13 @@ def _tape_lines(facts: Facts) -> Iterator[str]:
     yield from (f"{block['index']:5}  {block['description']}" for block in facts["blocks"])
 
 
+def _replay_lines(facts: Facts) -> Iterator[str]:
+    minutes, seconds = divmod(round(facts["frames"] / _USUAL_FRAME_HZ), 60)
+    yield f"Creator: {printable(facts['creator'])}"
+    yield f"Length:  {count_of(facts['frames'], 'frame')}, about {minutes}:{seconds:02}"
+    yield f"Holds:   {count_of(facts['snapshots'], 'snapshot')}"
+
+
 def _cartridge_lines(facts: Facts) -> Iterator[str]:
     for chunk in facts["chunks"]:
         memory = "RAM" if chunk["writable"] else "ROM"
@@ -185,6 +200,7 @@ _DESCRIPTIONS: tuple[_Description[Any], ...] = (
     _Description(TAPE, _tape_facts, _tape_lines),
     _Description(SNAPSHOT, _snapshot_facts, _snapshot_lines),
     _Description(DISK, disk_facts, disk_lines),
+    _Description(REPLAY, _replay_facts, _replay_lines),
     _Description(CARTRIDGE, _cartridge_facts, _cartridge_lines),
     _Description(CODE, _code_facts, _code_lines),
     _Description(SCREEN, _size_facts, _size_lines),

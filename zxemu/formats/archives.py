@@ -119,7 +119,7 @@ def _unzip(data: bytes, model: Model | None) -> tuple[bytes, str, list[str]]:
 
 
 def _are_rivals(best: ZipRank, other: ZipRank) -> bool:
-    return other < ZipRank.LISTING or best == other == ZipRank.DISK
+    return other < ZipRank.LISTING or (best == other and best in (ZipRank.DISK, ZipRank.REPLAY))
 
 
 def _uncluttered(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:

@@ -5,6 +5,7 @@ from enum import IntEnum, auto
 from typing import Generic, NamedTuple, TypeVar
 
 from zxemu.formats.disk.contents import Disk
+from zxemu.formats.replay.contents import Replay
 from zxemu.formats.snapshot.contents import Cartridge, Snapshot
 from zxemu.formats.tape.contents import Tape
 
@@ -47,7 +48,7 @@ class Code:
     entry: int
 
 
-Content = Tape | Snapshot | Cartridge | ScreenDump | Listing | Code | Disk
+Content = Tape | Snapshot | Cartridge | ScreenDump | Listing | Code | Disk | Replay
 C = TypeVar("C", bound=Content)
 
 
@@ -61,6 +62,7 @@ class ZipRank(IntEnum):
     DISK = auto()
     SCREEN = auto()
     CODE = auto()
+    REPLAY = auto()
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,7 @@ class ContentKind(Generic[C]):
 TAPE = ContentKind("tape", Tape, ZipRank.TAPE)
 SNAPSHOT = ContentKind("snapshot", Snapshot, ZipRank.MEMORY)
 DISK = ContentKind("disk", Disk, ZipRank.DISK)
+REPLAY = ContentKind("recording", Replay, ZipRank.REPLAY)
 SCREEN = ContentKind("screen", ScreenDump, ZipRank.SCREEN)
 CARTRIDGE = ContentKind(
     "cartridge",

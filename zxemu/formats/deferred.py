@@ -2,6 +2,7 @@
 
 from zxemu.formats.disk.contents import Disk
 from zxemu.formats.format import WriteOptions
+from zxemu.formats.replay.contents import Replay
 from zxemu.formats.snapshot.contents import Cartridge, Snapshot
 from zxemu.formats.tape.contents import Tape
 
@@ -184,3 +185,15 @@ def tape_of_disk(disk: Disk) -> Tape:
     from zxemu.formats.disk import filing
 
     return filing.tape_of(disk)
+
+
+def read_rzx(data: bytes, _name: str) -> Replay:
+    from zxemu.formats.replay import rzx
+
+    return rzx.read_rzx(data)
+
+
+def write_rzx(replay: Replay, _: WriteOptions) -> bytes:
+    from zxemu.formats.replay import rzx
+
+    return rzx.write_rzx(replay)

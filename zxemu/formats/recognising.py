@@ -10,7 +10,6 @@ _OTHER_ARCHIVES = "is an archive that zxemu cannot unpack. Unpack it first; zip 
 _REFUSED_SIGNATURES = {
     (b"UDI!", b"FDI\0", b"RS-IDE"): _DISKS,
     (b"7z\xbc\xaf", b"Rar!\x1a", b"\xfd7zXZ", b"BZh91AY"): _OTHER_ARCHIVES,
-    (b"RZX!",): "is an RZX input recording, which zxemu cannot play. Use a tape or snapshot.",
     (b"ID3\2", b"ID3\3", b"ID3\4", b"fLaC", b"OggS"): "is compressed sound. Convert it to WAV.",
     (b"C64-TAPE",): "is a Commodore 64 tape, not a Sinclair one.",
     (b"version https://git-lfs",): "is a Git LFS pointer. Fetch the file that it stands for.",

@@ -9,6 +9,7 @@ from zxemu.formats.content import (
     CODE,
     DISK,
     LISTING,
+    REPLAY,
     SCREEN,
     SCREEN_BYTES,
     SNAPSHOT,
@@ -113,6 +114,14 @@ FORMATS: tuple[AnyFormat, ...] = (
         read=deferred.read_scl,
         write=deferred.write_scl,
         zip_order=2,
+    ),
+    Format(
+        name="rzx",
+        kind=REPLAY,
+        suffixes=(".rzx",),
+        signature=b"RZX!",
+        read=deferred.read_rzx,
+        write=deferred.write_rzx,
     ),
     Format(
         name="dck",

@@ -28,9 +28,15 @@ _SPECTRUM_RESERVED_BYTES = 168 + 160  # the UDGs; the edit line, work space and 
 _ZX8X_RESERVED_BYTES = 64
 
 
+class PlacedRemark(NamedTuple):
+    code: MachineCode
+    address: int  # once the program is loaded from a tape
+    program_index: int
+
+
 class Build(NamedTuple):
     tape: Tape
-    remarks: list[tuple[MachineCode, int]]  # each with its address, once the program is loaded
+    remarks: list[PlacedRemark]
 
 
 class BuiltProgram(NamedTuple):
@@ -84,7 +90,7 @@ def build(
     first.title = first.title if title is None else title
     blocks: list[Block] = []
     placed = []
-    for program, its_remarks, its_code in programs:
+    for index, (program, its_remarks, its_code) in enumerate(programs):
         name = PurePath(listing.name).stem if program.title is None else program.title
         blocks += program_blocks(program, name, model, ram_k)
         for part, line in its_code:
@@ -92,7 +98,10 @@ def build(
                 blocks += _code_blocks(part, program, model)
         if program is first:
             blocks += [block for part in code for block in _code_blocks(part, first, model)]
-        placed += [(r, _remark_address(program.program, r.place, model)) for r in its_remarks]
+        placed += [
+            PlacedRemark(r, _remark_address(program.program, r.place, model), index)
+            for r in its_remarks
+        ]
     return Build(Tape(blocks, None if model.dialect == "48k" else model.standard_name), placed)
 
 

@@ -6,6 +6,7 @@ from pathlib import PurePath
 from zxemu.formats.content import SCREEN_BYTES, Listing, ScreenDump
 from zxemu.formats.disk.contents import Disk, System
 from zxemu.formats.reading import Opened
+from zxemu.formats.replay.contents import Replay
 from zxemu.formats.snapshot.contents import Cartridge, Snapshot
 from zxemu.formats.tape.contents import Tape, Zx8xBlock, programs, rom_blocks
 from zxemu.media import catalogue_model
@@ -31,6 +32,8 @@ def choose_model(opened: Opened) -> Choice:
     match content := opened.content:
         case Snapshot():
             return content.model, "the snapshot was saved on one"
+        case Replay():
+            return content.model, "the recording was made on one"
         case Disk():
             return _DISK_MODELS[content.system]
         case Cartridge():

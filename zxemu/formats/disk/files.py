@@ -10,6 +10,7 @@ class DiskFile(NamedTuple):
     data: bytes  # without what the filing system adds
     header: Header | None  # what SAVE would put on a tape; None unless BASIC can load it
     is_whole: bool = True  # False if part of it cannot be read, and is zeros here
+    surplus_bytes: int = 0  # after its stated end and any padding, which only its own loader reads
 
 
 class Catalogue(NamedTuple):

@@ -35,7 +35,7 @@ def _files(disk: Disk) -> tuple[DiskFile, ...]:
 def programs(disk: Disk) -> list[Program]:
     """The BASIC programs on a disk."""
     found = []
-    for name, data, header, is_whole in _files(disk):
+    for name, data, header, is_whole, _ in _files(disk):
         if header and header.kind == Kind.PROGRAM:
             if not is_whole:
                 warn(f"part of {name} cannot be read.")
@@ -49,15 +49,16 @@ def tape_of(disk: Disk) -> Tape:
     boot_name = FILING_SYSTEMS[disk.system].boot_name
     blocks, lost = [], []
     files = sorted(_files(disk), key=lambda f: not f.header or f.header.title != boot_name)
-    for name, data, header, is_whole in files:
+    for name, data, header, is_whole, surplus_bytes in files:
         if header and is_whole:
             parameters = (header.parameter1, header.parameter2)
             blocks += spectrum_file(header.kind, header.name, data, *parameters)
+            lost += [f"the end of {name}"] if surplus_bytes else []
         else:
             lost.append(name)
     if not blocks:
         raise fault("the disk has no file that BASIC can load, so it cannot become a tape.")
     if lost:
-        warn(f"a tape loses the files that BASIC cannot load: {', '.join(lost)}.")
+        warn(f"a tape loses what BASIC cannot load: {', '.join(lost)}.")
     warn("a tape holds only the disk's files. A program that asks for the disk must be changed.")
     return Tape(blocks)

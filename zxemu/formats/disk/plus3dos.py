@@ -109,7 +109,8 @@ def _file(disk: Disk, layout: Layout, entries: list[_Entry]) -> DiskFile:
     if not (header := _header(last.plain_name, stored)):
         return DiskFile(name, stored, None, is_whole)
     data = stored[_RECORD_BYTES:][: header.length]
-    return DiskFile(name, data, header, is_whole and len(data) == header.length)
+    surplus_bytes = (len(stored) - _RECORD_BYTES - len(data)) // _RECORD_BYTES * _RECORD_BYTES
+    return DiskFile(name, data, header, is_whole and len(data) == header.length, surplus_bytes)
 
 
 def _header(name: bytes, stored: bytes) -> Header | None:

@@ -61,7 +61,11 @@ def _file(disk: Disk, volume: Volume, entry: Entry) -> DiskFile:
     stored = b"".join(data or bytes(SECTOR_BYTES) for data in sectors)
     header = _header(entry, stored)
     name = f"{spectrum_text(entry.name)}.{spectrum_text(entry.type)}"
-    return DiskFile(name, stored[: header.length] if header else stored, header, all(sectors))
+    if not header:
+        return DiskFile(name, stored, None, all(sectors))
+    used_bytes = header.length + (0 if entry.type == b"C" else len(_AFTER_VARIABLES) + 2)
+    surplus_bytes = max(len(stored) - used_bytes, 0) // SECTOR_BYTES * SECTOR_BYTES
+    return DiskFile(name, stored[: header.length], header, all(sectors), surplus_bytes)
 
 
 def _header(entry: Entry, stored: bytes) -> Header | None:
