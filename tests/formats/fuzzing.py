@@ -71,7 +71,7 @@ def plain_csw(data):
 
 
 def plain_rzx(replay):
-    """Its first snapshot and a few frames, unpacked, so that a change to one byte gets somewhere."""
+    """Its first snapshot and a few frames, unpacked, so that changing one byte gets somewhere."""
     from zxemu.formats.replay.rzx import read_snapshot
     from zxemu.formats.writing import encode
 

@@ -9,8 +9,9 @@ from zxemu.board.families.spectrum import SpectrumBoard
 from zxemu.errors import FormatError, UsageError
 from zxemu.files import write_file
 from zxemu.firmware.basic import stored_program
-from zxemu.formats.content import SCREEN_BYTES, Code, Listing, ScreenDump
+from zxemu.formats.content import DISK, REPLAY, SCREEN_BYTES, Code, Listing, ScreenDump
 from zxemu.formats.reading import Opened
+from zxemu.formats.recognising import format_named
 from zxemu.formats.snapshot.contents import Cartridge, Snapshot
 from zxemu.formats.tape.contents import Tape
 from zxemu.formats.writing import TAPE_SUFFIXES, encode
@@ -19,6 +20,10 @@ from zxemu.launch import autoload, snapshots
 _SCREEN, _SECOND_SCREEN, _BITMAP_BYTES = 0x4000, 0x6000, 0x1800
 _BLACK_ON_WHITE = b"\x38"
 _HI_COLOUR_MODE = 2
+_OTHER_WAYS_TO_SAVE = {
+    DISK: "a disk cannot hold a machine. zx.disk.save writes the disk that is in the drive.",
+    REPLAY: "a recording is made while the machine runs, by zx.record or --record.",
+}
 
 
 def load(
@@ -86,6 +91,8 @@ def _show_screen(board: Board, screen: ScreenDump, name: str) -> None:
 
 
 def save(board: Board, file: str, z80_version: int) -> None:
+    if (named := format_named(file)) and named.kind in _OTHER_WAYS_TO_SAVE:
+        raise UsageError(f"{file}: {_OTHER_WAYS_TO_SAVE[named.kind]}")
     is_tape = Path(file).suffix.lower() in TAPE_SUFFIXES
     content = _program_as_tape(board, Path(file).stem) if is_tape else snapshots.capture(board)
     write_file(file, encode(content, file, z80_version=z80_version))

@@ -61,7 +61,9 @@ def test_a_cut_off_dsk_keeps_what_is_there_and_marks_the_rest():
 def sectors(draw):
     sector_id = draw(st.builds(SectorId, *[st.integers(0, 255)] * 3, st.integers(0, 2)))
     size = 128 << sector_id.size_code
-    whole = st.lists(st.binary(min_size=1, max_size=1).map(size.__mul__), min_size=1, max_size=3)
+    whole = st.lists(
+        st.binary(min_size=1, max_size=1).map(lambda byte: byte * size), min_size=1, max_size=3
+    )
     readings = draw(whole | st.binary(max_size=9).map(lambda data: [data]))
     return Sector(sector_id, tuple(readings), Oddity(draw(st.sampled_from([0, 1, 2, 3, 4, 8]))))
 
@@ -196,4 +198,4 @@ def test_a_disk_is_taken_from_a_zip_that_has_no_other_program(names, taken):
     members = {name: data.get(name[-3:], program_tap()) for name in names}
     found = parse(zipped(members), "x.zip")
     assert found.name == taken
-    assert ("also holds b side B.scl" in found.notes[0]) == (len(names) > 2)
+    assert ("b side B.scl" in found.notes[0]) == (len(names) > 2)

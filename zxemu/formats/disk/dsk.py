@@ -149,14 +149,13 @@ def write_dsk(disk: Disk) -> bytes:
 
 
 def _track_data(track: Track, place: Place) -> bytes:
-    if not track.sectors:
-        return b""
+    """An unformatted one has a header too, since libdsk takes a size of 0 for damage."""
     stored = [_sector_data(sector, place) for sector in track.sectors]
     list_bytes = _TRACK_HEADER.size + len(stored) * _SECTOR_HEADER.size
     pages = _pages(list_bytes) + _pages(sum(map(len, stored)))
     if len(stored) > MOST_SECTORS or pages > _MOST_TRACK_PAGES:
         raise fault(f".dsk cannot hold as much as there is at {where(place)}.")
-    size_code = track.sectors[0].id.size_code
+    size_code = max((sector.id.size_code for sector in track.sectors), default=0)
     fields = (_DOUBLE_DENSITY_RATE, _MFM, size_code, len(stored), track.gap_bytes, track.filler)
     header = _TRACK_HEADER.pack(_TRACK_SIGNATURE + b"\r\n", *place, *fields)
     for sector, data in zip(track.sectors, stored, strict=True):
