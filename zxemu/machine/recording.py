@@ -1,4 +1,4 @@
-"""Recording frames as an animated GIF or as WAV sound, in emulated time."""
+"""Recording a run as an animated GIF, as WAV sound or as RZX input, in emulated time."""
 
 from __future__ import annotations
 
@@ -49,8 +49,14 @@ class Recorder(ABC):
     @abstractmethod
     def add(self, frame: Frame) -> None: ...
 
+    def follow(self, board: Board) -> None:  # noqa: B027
+        """The frames that come next are this machine's."""
+
     @abstractmethod
     def _encode(self) -> bytes: ...
+
+    def abandon(self) -> None:  # noqa: B027
+        """Stop, and write nothing."""
 
     def close(self) -> None:
         write_file(self._path, self._encode())
@@ -146,14 +152,44 @@ class _GifRecorder(Recorder):
         return b"".join([*parts, b";"])
 
 
-def open_recorder(file: FilePath, machine: Rates) -> Recorder:
-    """A recorder of the kind that the file's extension names."""
+class _RzxRecorder(Recorder):
+    """It watches the board itself, from now until it is closed."""
+
+    def __init__(self, file: FilePath, board: Board) -> None:
+        from zxemu.board.replay_recorder import ReplayRecorder
+
+        super().__init__(file)
+        self._recorder = ReplayRecorder(board, str(file))
+
+    def add(self, frame: Frame) -> None:
+        pass
+
+    def follow(self, board: Board) -> None:
+        self._recorder.follow(board)
+
+    def abandon(self) -> None:
+        self._recorder.finish()
+
+    def _encode(self) -> bytes:
+        from zxemu.formats.replay.rzx import write_rzx
+
+        replay = self._recorder.finish()
+        if not replay.stretches:
+            raise ZxError(f"{self.file}: was not written, because nothing was run.")
+        return write_rzx(replay)
+
+
+def open_recorder(file: FilePath, machine: Rates, board: Board | None = None) -> Recorder:
+    """A recorder of the kind that the file's extension names. RZX needs the machine's board."""
     path = Path(file)
-    if path.suffix.lower() not in (".gif", ".wav"):
-        raise UsageError(f"{file}: cannot be recorded to. Name a .gif or a .wav file.")
+    if path.suffix.lower() not in (".gif", ".wav", ".rzx"):
+        raise UsageError(f"{file}: cannot be recorded to. Name a .gif or a .wav file, or a .rzx.")
     if not path.parent.is_dir():  # said now, not after a long recording
         raise ZxError(f"{file}: cannot be written: there is no folder {path.parent}.")
     check_writable(file)
+    if path.suffix.lower() == ".rzx":
+        assert board
+        return _RzxRecorder(path, board)
     kind = _GifRecorder if path.suffix.lower() == ".gif" else _WavRecorder
     return kind(path, machine)
 
@@ -162,8 +198,14 @@ def open_recorder(file: FilePath, machine: Rates) -> Recorder:
 def record(board: Board, machine: Rates, *files: FilePath) -> Iterator[None]:
     """Record whatever runs inside the block. The files are written even if it raises."""
     if not files:
-        raise UsageError("record needs the name of a .gif or a .wav file, or both.")
-    take = _Take(board, [open_recorder(file_name(file), machine) for file in files])
+        raise UsageError("record needs the name of a .gif or a .wav file, or a .rzx, or several.")
+    recorders = []
+    with ExitStack() as if_one_is_refused:
+        for file in files:
+            recorders.append(open_recorder(file_name(file), machine, board))
+            if_one_is_refused.callback(recorders[-1].abandon)
+        if_one_is_refused.pop_all()
+    take = _Take(board, recorders)
     board.outside.observers.append(take)
     try:
         yield

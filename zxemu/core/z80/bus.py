@@ -132,6 +132,7 @@ def acknowledge(z: Cpu) -> int:
     start = now(z)
     value = _machine.acknowledge(z)
     z.refresh += 1
+    z.unfetched_refreshes += 1
     if _WATCHED:
         _log(z, Cycle.ACKNOWLEDGE.value, z.pc, value, start, 7)
     return value

@@ -16,6 +16,12 @@ def r_register(z: Cpu) -> int:
 
 
 @inline
+def fetch_count(z: Cpu) -> int:
+    """Of opcodes. Only the difference between two readings means anything."""
+    return z.refresh - z.unfetched_refreshes
+
+
+@inline
 def leave_inner_loop(z: Cpu) -> None:
     """Let the machine look at its devices when this instruction ends."""
     z.limit = 0

@@ -86,6 +86,7 @@ def _move_special_register(z: Cpu, row: int) -> None:
         z.i = z.a
         leave_inner_loop(z)  # video hardware watches the refresh address
     elif row == 1:
+        z.unfetched_refreshes += z.a - z.refresh
         z.refresh, z.r7 = z.a, z.a & 0x80
     else:
         z.a = z.i if row == 2 else r_register(z)

@@ -39,6 +39,18 @@ class BusCycle(Record):
     delay_tstates: int  # the part of that which was contention
 
 
+class Pace(Record):
+    """While a recording plays, it and not the clock says when INT comes."""
+
+    is_counted: int
+    fetches_left: int  # until then
+    is_int_due: int
+    awaits_frame_end: int  # if the fetches run out early
+    # How much longer than usual the last frame was, and the one before it.
+    last_overrun_tstates: int
+    earlier_overrun_tstates: int
+
+
 class Cpu(Record):
     """The time since power-on is `epoch + t`. A Spectrum moves `epoch` to each frame's start."""
 
@@ -74,6 +86,9 @@ class Cpu(Record):
     int_refused_at: int
     nmi_refused_at: int
     iff2_copied_at: int
+
+    unfetched_refreshes: Derived[int]  # what LD R,A and acknowledges have added to `refresh`
+    pace: Derived[Pace]
 
     translated_end: Derived[int]  # a jump below this address leaves the interpreter
     known_code: Derived[int]  # in translated code: the instruction's bytes that are still to come
