@@ -46,6 +46,10 @@ def restore(board: Board, snapshot: Snapshot, name: str, folder: Path | None = N
         built = power_on(model, rom, board.options)
         built.device(TapeTraps).set_fast(board.device(TapeTraps).is_fast)
         built.device(Joysticks).choose(board.device(Joysticks).kind)
+        if is_exact and "replay" in snapshot.sections:
+            from zxemu.board.devices.replay import ReplayPlayer
+
+            built.connect([*built.devices.values(), ReplayPlayer(built, restore)])
         stored_state.restore(built, snapshot, is_exact)
         if not is_exact:
             _keep_tape_and_paper(board, built)

@@ -10,9 +10,20 @@ if TYPE_CHECKING:
     from zxemu.machine.memory import Memory
     from zxemu.machine.mouse import Mouse
     from zxemu.machine.printer import Printer
+    from zxemu.machine.replay import Replay
     from zxemu.machine.screen import Screen
 
-__all__ = ["Banks", "Joystick", "Memory", "Mouse", "Paging", "Printer", "Screen", "SoundChip"]
+__all__ = [
+    "Banks",
+    "Joystick",
+    "Memory",
+    "Mouse",
+    "Paging",
+    "Printer",
+    "Replay",
+    "Screen",
+    "SoundChip",
+]
 
 # Imported on first use, since most runs touch few of them.
 _HOMES = {
@@ -22,6 +33,7 @@ _HOMES = {
     "Mouse": "mouse",
     "Paging": "banks",
     "Printer": "printer",
+    "Replay": "replay",
     "Screen": "screen",
     "SoundChip": "banks",
 }

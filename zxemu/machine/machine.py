@@ -162,6 +162,11 @@ class Machine:
         return parts.Printer(self._board)
 
     @property
+    def replay(self) -> "parts.Replay | None":
+        """The RZX recording that it is playing, or has played to the end."""
+        return parts.Replay(self._board) if "replay" in self._board.devices else None
+
+    @property
     def basic(self) -> Basic:
         return Basic(self._board)
 

@@ -189,7 +189,7 @@ class SpectrumBoard(Board):
 
     @property
     def last_frame_tstates(self) -> int:
-        return self.z.frame_tstates
+        return self.z.frame_tstates + self.z.pace.last_overrun_tstates
 
     @property
     def palette(self) -> Array:
@@ -231,7 +231,7 @@ class SpectrumBoard(Board):
             self.finish_frame(z.frame_deadline)
             return self.last_frame()
         samples = studio.samples(studio.sound.sample_count)
-        return Frame(studio.image.copy(), samples.copy(), z.frame_tstates)
+        return Frame(studio.image.copy(), samples.copy(), self.last_frame_tstates)
 
     def shown_pages(self) -> tuple[int, int, int]:
         """The Timex mode now, and the pages of the first and second screens in that mode."""

@@ -20,7 +20,9 @@ def start_logs(z: Spectrum) -> None:
 
 def make_sound(z: Spectrum, sound: Sound) -> None:
     sound.clock_hz = z.clock_hz
-    mix_last_frame(z.sound, sound, z.epoch, z.frame_tstates, z.frame_tstates)
+    last_tstates = z.frame_tstates + z.pace.last_overrun_tstates
+    earlier_tstates = z.frame_tstates + z.pace.earlier_overrun_tstates
+    mix_last_frame(z.sound, sound, z.epoch, last_tstates, earlier_tstates)
 
 
 ENTRIES = {
