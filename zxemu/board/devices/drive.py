@@ -98,7 +98,7 @@ class DiskDrive(Device[Board]):
         drive = self.drive
         self._laid = drive.cylinder, drive.side, drive.reading
         drive.awaits_track = drive.is_track_written = False
-        drive.cells[: drive.cell_count] = 0
+        drive.cells[:] = 0
         drive.cell_count = TRACK_CELLS
         if self._disk:
             from zxemu.board.tracks import cells_of
