@@ -28,7 +28,7 @@ class Loading(NamedTuple):
     keys: str  # before ENTER
     command_prefix: str = ""  # for a LOAD that is typed out
     slow_loader: Landmark | None = None  # to run on to, since it is long in coming
-    disk_fallback: Landmark | None = None  # the same, on a model that tries its drive first
+    with_drive: "Loading | None" = None  # typed in BASIC, where the menu would try a disk first
     # Where LOAD begins and ends, if no program can start itself and RUN must be typed.
     manual_start: tuple[int, int] | None = None
 

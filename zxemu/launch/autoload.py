@@ -5,12 +5,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from zxemu.basic.areas import AREAS
 from zxemu.board.board import Board
 from zxemu.board.devices.deck import Deck
 from zxemu.errors import FormatError, UsageError
 from zxemu.firmware.basic import Basic
-from zxemu.firmware.editors.editor import NO_ERROR
 from zxemu.firmware.keys import layout
 from zxemu.firmware.known import firmware_of
 from zxemu.firmware.landmarks import run_to_landmark
@@ -162,18 +160,18 @@ def _enter_load(board: Board, tape: Tape, autorun: bool, manner: Manner) -> None
         rest = ': LOAD ""' if programs(tape) else ""
         Basic(board).enter(f'{clear}{loading.command_prefix}LOAD ""CODE{rest}')
         return
-    _type(board, loading.keys)
+    if loading.with_drive and board.model.has_disk_controller:
+        loading = loading.with_drive
+        type_in_basic(board, loading.keys)
+    else:
+        _type(board, loading.keys)
     if loading.manual_start and autorun and programs(tape):
         keeps_variables = bool(programs(tape)[0].variables) and not manner.clears_variables
         _load_and_start(board, keeps_variables, *loading.manual_start)
         return
-    _tap_enter(board)
-    disk_fallback = loading.disk_fallback if board.model.has_disk_controller else None
-    if loader := loading.slow_loader or disk_fallback:
+    tap_enter(board)
+    if loader := loading.slow_loader:
         run_to_landmark(board, [loader], _after_seconds(board, _LONGEST_SECONDS_TO_LOADER))
-    if disk_fallback:
-        # The Loader leaves "Drive not ready" set, which would stop the program at an INPUT LINE.
-        board.memory[AREAS[board.model.dialect].error_number] = NO_ERROR
 
 
 def starts_with_code(tape: Tape) -> bool:
@@ -205,6 +203,13 @@ def _type(board: Board, text: str) -> None:
     run_frames_of(board, Typist(board).type(text))
 
 
+def type_in_basic(board: Board, text: str) -> None:
+    """From a 128K's first menu, whose second item is BASIC."""
+    down = layout(board.model.dialect).keys_named("DOWN")
+    run_frames_of(board, Typist(board).press(down, None))
+    _type(board, "\n" + text)
+
+
 @contextmanager
 def _holding_enter(board: Board) -> Iterator[None]:
     run_frames_of(board, Typist(board).wait_until_wanted())
@@ -216,7 +221,7 @@ def _holding_enter(board: Board) -> Iterator[None]:
         board.z.keys &= ~enter
 
 
-def _tap_enter(board: Board) -> None:
+def tap_enter(board: Board) -> None:
     """Let go as soon as the ROM has the key, or a program that loads at once would see it."""
     with _holding_enter(board):
         if board.model.ula:  # whose interrupt is about to scan the keys
@@ -232,4 +237,4 @@ def _load_and_start(board: Board, keeps_variables: bool, load_begins: int, load_
     if board.run(_after_seconds(board, _ZX80_LONGEST_LOAD_SECONDS), addresses=[load_ends]):
         board.run_frames(2)
         _type(board, "g1" if keeps_variables else "r")
-        _tap_enter(board)
+        tap_enter(board)

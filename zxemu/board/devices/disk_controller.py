@@ -6,15 +6,7 @@ from typing import TYPE_CHECKING
 
 from zxemu.board.devices.drive import DRIVE_LAYOUT, DiskDrive
 from zxemu.board.options import Options
-from zxemu.board.sections import (
-    BYTE,
-    COUNT,
-    FLAG,
-    TIME_OR_NEVER,
-    WORD,
-    Field,
-    Section,
-    require)
+from zxemu.board.sections import BYTE, COUNT, FLAG, TIME_OR_NEVER, WORD, Field, Section, require
 from zxemu.board.wires import Wire
 from zxemu.core.chips import upd765
 from zxemu.core.chips.upd765_state import (

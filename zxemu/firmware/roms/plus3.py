@@ -14,25 +14,33 @@ class EditorPlus3(Editor128):
     line_running = Landmark(0x25C8, "c34810")
 
     _FIRST_DISK_REPORT, _DRIVE_NOT_READY = 0x2C, 0x3E
-    _LOADER_MODE = 0xFF
+    _LOADER_MODE, _LOAD_DRIVE = 0xFF, 0x5B79
     _SYNTAX_ROM, _MESSAGES = 0x4000, 0x2705 - 2 * 0x1D  # a table of addresses, by report number
 
     def report(self) -> tuple[str, str]:
         """A disk report has no code, so its number serves."""
         number = (self.board.memory[self.areas.error_number] + 1) & 0xFF
-        if number == self._DRIVE_NOT_READY and self.board.memory[EDITOR_MODE] == self._LOADER_MODE:
-            return self.dialect.report(0)  # the Loader turns to tape without clearing its error
+        if number == self._DRIVE_NOT_READY and self._has_loader_turned_to_tape():
+            return self.dialect.report(0)  # it does so without clearing its error
         if number < self._FIRST_DISK_REPORT:
             return super().report()
         rom = self.board.rom[self._SYNTAX_ROM :]
         start = int.from_bytes(rom[self._MESSAGES + 2 * number :][:2], "little")
         return str(number), next(iter(messages_in(rom[start : start + 40])), "Unknown report")
 
+    def _has_loader_turned_to_tape(self) -> bool:
+        memory = self.board.memory
+        return memory[EDITOR_MODE] == self._LOADER_MODE and memory[self._LOAD_DRIVE] == ord("T")
+
+
+# The menu's Loader would start a disk. With none it turns to tape, but never clears its "Drive not
+# ready", and that stops a program at its first INPUT LINE.
+_PAST_THE_DRIVE = Loading('load"t:":load""', slow_loader=Landmark(0x0556, "140815f3"))
 
 PLUS_3 = SINCLAIR_128._replace(
     roms=("plus3-0", "plus3-1", "plus3-2", "plus3-3"),
     font=SINCLAIR_48.font._replace(offset=0xFD00),
     editors=(EditorPlus3, Editor48),
-    loading=Loading("", command_prefix='LOAD "t:": ', disk_fallback=Landmark(0x0556, "140815f3")),
+    loading=Loading("", command_prefix='LOAD "t:": ', with_drive=_PAST_THE_DRIVE),
     program_ends=(*SINCLAIR_48.program_ends, Landmark(0x25CB, "ed7bb25c33")),
 )

@@ -1,0 +1,1 @@
+"""Starting what is on a disk, as a user would."""

@@ -1,0 +1,33 @@
+"""Putting a disk into the drive that suits it, and starting it."""
+
+from pathlib import Path
+
+from zxemu.board.board import Board
+from zxemu.board.devices.drive import DiskDrive, drive_of
+from zxemu.errors import FormatError
+from zxemu.formats.disk.contents import Disk, System
+from zxemu.launch.disks import plus3
+
+_TITLES = {System.PLUS_3: "+3", System.BETA: "TR-DOS"}
+_CURES = {
+    System.PLUS_3: "Use the model plus3.",
+    System.BETA: "Use the model pentagon, or the add-on beta.",
+}
+
+
+def drive_for(board: Board, disk: Disk, name: str) -> DiskDrive:
+    drive = drive_of(board)
+    if not drive or drive.system != disk.system:
+        raise FormatError(
+            f"{name}: is a {_TITLES[disk.system]} disk, and this {board.model.title} has no drive "
+            f"for it. {_CURES[disk.system]}"
+        )
+    return drive
+
+
+def start_disk(
+    board: Board, disk: Disk, name: str, path: Path | None, autorun: bool
+) -> tuple[str, ...]:
+    """Whatever can fail does so before the machine is changed. Returns remarks for the user."""
+    drive_for(board, disk, name).insert(disk, name, path)
+    return plus3.start(board, disk, name, autorun)
