@@ -87,7 +87,9 @@ def test_a_search_ends_at_the_second_index_pulse(plus3, command, status):
     ],
 )
 def test_an_odd_second_sector(oddity, code, status, numbers):
-    answer = give(turning(disk_of(sector(1), sector(2, oddity), sector(3))), *on_sectors(code, 1, 3))
+    answer = give(
+        turning(disk_of(sector(1), sector(2, oddity), sector(3))), *on_sectors(code, 1, 3)
+    )
     assert (answer.status, answer.data) == (status, b"".join(map(contents, numbers)))
 
 
