@@ -60,6 +60,12 @@ class DiskDrive(Device[Board]):
     def eject(self) -> None:
         self.insert(None)
 
+    def take_disk_of(self, other: "DiskDrive") -> None:
+        """With what has been written to it, and its tab."""
+        self.insert(other.disk, other.disk_name, other.file)
+        self.drive.is_protected = other.drive.is_protected
+        self.drive.cells_written = other.drive.cells_written
+
     @property
     def has_disk(self) -> bool:
         return self._disk is not None
