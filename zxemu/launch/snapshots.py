@@ -7,6 +7,7 @@ from zxemu.board import stored_state
 from zxemu.board.board import Board
 from zxemu.board.devices.ay import Ay
 from zxemu.board.devices.deck import Deck
+from zxemu.board.devices.drive import drive_of
 from zxemu.board.devices.joysticks import Joysticks
 from zxemu.board.devices.printers import Paper, ZxPrinter
 from zxemu.firmware.known import power_on
@@ -52,7 +53,7 @@ def restore(board: Board, snapshot: Snapshot, name: str, folder: Path | None = N
             built.connect([*built.devices.values(), ReplayPlayer(built, restore)])
         stored_state.restore(built, snapshot, is_exact)
         if not is_exact:
-            _keep_tape_and_paper(board, built)
+            _keep_media(board, built)
         had_ay = saved_on.ay or Ay.name in snapshot.addons
         if had_ay and not built.find(Ay) and is_sounding(snapshot.ay_registers):
             warn(f"was saved with the sound chip playing, and a {model.title} has none.")
@@ -63,11 +64,13 @@ def needs_other_rom(snapshot: Snapshot, model: Model, rom: bytes) -> bool:
     return bool(snapshot.roms) and snapshot.roms != name_roms(model, rom)
 
 
-def _keep_tape_and_paper(board: Board, built: Board) -> None:
-    """They are not another emulator's snapshot's to replace."""
+def _keep_media(board: Board, built: Board) -> None:
+    """The tape, the disk and the paper are not another emulator's snapshot's to replace."""
     old_deck, deck = board.device(Deck), built.device(Deck)
     deck.insert(old_deck.tape, old_deck.file)
     deck.wind_to(old_deck.position)
+    if (old_drive := drive_of(board)) and (drive := drive_of(built)):
+        drive.take_disk_of(old_drive)
     old_paper, paper, printer = board.device(Paper), built.device(Paper), board.find(ZxPrinter)
     paper.rows = old_paper.rows + (printer.finished_rows if printer else b"")
     paper.characters = old_paper.characters.copy()

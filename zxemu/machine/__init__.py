@@ -6,6 +6,7 @@ from zxemu.lazy import on_first_use
 
 if TYPE_CHECKING:
     from zxemu.machine.banks import Banks, Paging, SoundChip
+    from zxemu.machine.disk import Drive
     from zxemu.machine.joystick import Joystick
     from zxemu.machine.memory import Memory
     from zxemu.machine.mouse import Mouse
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Banks",
+    "Drive",
     "Joystick",
     "Memory",
     "Mouse",
@@ -28,6 +30,7 @@ __all__ = [
 # Imported on first use, since most runs touch few of them.
 _HOMES = {
     "Banks": "banks",
+    "Drive": "disk",
     "Joystick": "joystick",
     "Memory": "memory",
     "Mouse": "mouse",

@@ -150,6 +150,10 @@ class Machine:
         return parts.SoundChip(self._board)
 
     @property
+    def disk(self) -> "parts.Drive":
+        return parts.Drive(self._board)
+
+    @property
     def mouse(self) -> "parts.Mouse":
         return parts.Mouse(self._board)
 
