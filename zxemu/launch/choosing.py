@@ -10,7 +10,7 @@ from zxemu.formats.replay.contents import Replay
 from zxemu.formats.snapshot.contents import Cartridge, Snapshot
 from zxemu.formats.tape.contents import Tape, Zx8xBlock, programs, rom_blocks
 from zxemu.media import catalogue_model
-from zxemu.models import MODELS
+from zxemu.models import BETA, MODELS
 
 Choice = tuple[str, str]  # a model's name, and the reason for it
 
@@ -48,6 +48,12 @@ def choose_model(opened: Opened) -> Choice:
         case Tape():
             return _stated(content, opened.sha256) or _deduced(content, opened.name) or _DEFAULT
     return _DEFAULT
+
+
+def needed_addons(opened: Opened, model: str) -> tuple[str, ...]:
+    """Those without which this model could not take the file at all."""
+    is_trdos = isinstance(opened.content, Disk) and opened.content.system == System.BETA
+    return (BETA,) if is_trdos and MODELS[model].takes_beta else ()
 
 
 def is_model_stated(opened: Opened) -> bool:
