@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 import zxemu as package
@@ -18,8 +20,7 @@ def in_own_folder(tmp_path, monkeypatch):
 
 
 def build(text, output, *options):
-    with open("game.bas", "w") as file:
-        file.write(text)
+    Path("game.bas").write_text(text)
     return zxemu("build", "game.bas", "-o", output, *options)
 
 
@@ -56,7 +57,7 @@ def test_loads_name_their_files_on_a_plus_3():
 def test_a_built_disk_starts_by_itself_and_loads_its_code(file, model, options):
     build_game(file, *options)
     zx = started(file, model)
-    zx.run_until_text("12345", timeout=30)
+    zx.run_until(text="12345", timeout=30)
     assert zx.memory[0x5000] == 0x55
 
 
@@ -65,7 +66,7 @@ def test_build_says_where_a_rem_is_once_loaded_from_disk(file):
     said = build("10 PRINT 7*11\n", file, "--rem", "sum.bin").stdout
     address = int(said.split()[-1].rstrip("."))
     zx = started(file)
-    zx.run_until_text("77", timeout=30)
+    zx.run_until(text="77", timeout=30)
     assert bytes(zx.memory[address : address + 4]) == b"\x01\x39\x30\xc9"
 
 

@@ -10,8 +10,10 @@ from zxemu.errors import FormatError, UsageError
 from zxemu.files import write_file
 from zxemu.firmware.basic import stored_program
 from zxemu.formats.content import DISK, REPLAY, SCREEN_BYTES, Code, Listing, ScreenDump
+from zxemu.formats.disk.contents import Disk
 from zxemu.formats.reading import Opened
 from zxemu.formats.recognising import format_named
+from zxemu.formats.replay.contents import Replay
 from zxemu.formats.snapshot.contents import Cartridge, Snapshot
 from zxemu.formats.tape.contents import Tape
 from zxemu.formats.writing import TAPE_SUFFIXES, encode
@@ -30,6 +32,7 @@ def load(
     board: Board, opened: Opened, path: Path | None, autorun: bool, manner: autoload.Manner
 ) -> tuple[str, ...]:
     """Whatever can fail does so before the machine is changed. Returns remarks for the user."""
+    remarks: tuple[str, ...] = ()
     match content := opened.content:
         case Snapshot():
             snapshots.restore(board, content, opened.name, path.parent if path else None)
@@ -50,13 +53,21 @@ def load(
             from zxemu.launch.machine_code import load_code
 
             load_code(board, content, opened.name, autorun, manner.usr0)
+        case Disk():
+            from zxemu.launch.disks.starting import start_disk
+
+            remarks = start_disk(board, content, opened.name, path, autorun)
+        case Replay():
+            from zxemu.launch.replays import start_replay
+
+            start_replay(board, content, opened.name)
         case Cartridge():
             _timex(board, f"{opened.name}: is a Timex cartridge").insert_cartridge(content)
             board.reset()
         case ScreenDump():
             _show_screen(board, content, opened.name)
     board.outside.was_loaded_in_usr0_mode = manner.usr0
-    return opened.notes
+    return opened.notes + remarks
 
 
 def _timex(board: Board, problem: str) -> SpectrumBoard:

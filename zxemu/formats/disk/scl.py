@@ -97,9 +97,9 @@ def write_scl(disk: Disk) -> bytes:
 
 
 def _has_loose_data(image: bytes, entries: list[Entry]) -> bool:
-    used = set(range(VOLUME_SECTOR + 1)).union(*(entry.span for entry in entries))
-    return any(
-        image[sector * SECTOR_BYTES : (sector + 1) * SECTOR_BYTES].strip(b"\0")
-        for sector in range(len(image) // SECTOR_BYTES)
-        if sector not in used
-    )
+    loose = bytearray(image)
+    for span in (range(VOLUME_SECTOR + 1), *(entry.span for entry in entries)):
+        loose[span.start * SECTOR_BYTES : span.stop * SECTOR_BYTES] = bytes(
+            len(span) * SECTOR_BYTES
+        )
+    return loose.count(0) < len(loose)

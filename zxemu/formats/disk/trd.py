@@ -8,6 +8,7 @@ from zxemu.formats.disk.trdos_layout import (
     TRACK_BYTES,
     TRACK_SECTORS,
     VOLUME_SECTOR,
+    empty_track,
     formatted_track,
     volume_in,
 )
@@ -67,6 +68,8 @@ def write_trd(disk: Disk, suffix: str = ".trd") -> bytes:
 
 
 def _track_data(track: Track, place: Place, suffix: str) -> bytes:
+    if track == empty_track(place):
+        return bytes(TRACK_BYTES)
     sectors = sorted(track.sectors, key=lambda sector: sector.id.number)
     is_usual = len(sectors) == TRACK_SECTORS and all(
         sector.id in ((place.cylinder, side, number, SIZE_CODE) for side in (0, place.side))

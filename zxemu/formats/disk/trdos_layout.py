@@ -1,6 +1,7 @@
 """How TR-DOS lays out a disk. Track 0 holds the catalogue, then a sector about the whole disk."""
 
 import struct
+from functools import cache
 from typing import NamedTuple, Self
 
 from zxemu.formats.disk.contents import Place, Sector, SectorId, Track
@@ -114,6 +115,15 @@ def is_system_track(track: Track) -> bool:
 
 def formatted_track(place: Place, data: bytes) -> Track:
     """As FORMAT makes it, which writes side 0 in the IDs of both sides."""
+    return _track_holding(place, data) if data.strip(b"\0") else empty_track(place)
+
+
+@cache  # most of most disks is empty
+def empty_track(place: Place) -> Track:
+    return _track_holding(place, b"")
+
+
+def _track_holding(place: Place, data: bytes) -> Track:
     data = data.ljust(TRACK_BYTES, b"\0")
     sectors = (
         Sector(
