@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from zxemu.arguments import names
 from zxemu.board.assembly import set_plugged
 from zxemu.board.devices.printers import ZxPrinter
 from zxemu.files import FileOrBytes
@@ -10,6 +11,7 @@ from zxemu.formats.snapshot.contents import Snapshot
 from zxemu.launch import loading
 from zxemu.launch.audition.casting import choose_setup, explain, first_choice
 from zxemu.launch.autoload import Manner
+from zxemu.launch.choosing import needed_addons
 from zxemu.launch.finding import find_and_read
 from zxemu.machine.machine import Machine, board_of
 from zxemu.models import find_model
@@ -27,7 +29,7 @@ def open(
     address: int | None = None,
     **options: Any,
 ) -> Machine:
-    """A machine with a tape, snapshot, cartridge, listing, code or catalogue program loaded.
+    """A machine with a tape, disk, snapshot, recording, cartridge, listing or other program loaded.
 
     With no `model`, the file chooses one, and a tape is tried out first: see docs/choosing.md.
     `file` may be bytes, which `name` names. With an `address`, it is a raw binary.
@@ -36,6 +38,8 @@ def open(
     model = None if model is None else find_model(model).name
     opened, path = find_and_read(file, model, name, address)
     first_model, reason = first_choice(opened, model, usr0)
+    if needed := needed_addons(opened, first_model):
+        options["addons"] = (*names(options.get("addons"), "addons"), *needed)
     zx = Machine(first_model, fast_load=fast_load, **options)
     board, rom = board_of(zx), options.get("rom")
     verdict = choose_setup(
