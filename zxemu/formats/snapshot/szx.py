@@ -12,6 +12,7 @@ from functools import partial
 
 from zxemu.formats.binary import Cursor, counted, inflate
 from zxemu.formats.faults import damaged, fault
+from zxemu.formats.snapshot import szx_beta
 from zxemu.formats.snapshot.contents import BANK_BYTES, CHUNK_BYTES, Chunk, Registers, Snapshot
 from zxemu.formats.snapshot.memory import (
     check_banks,
@@ -113,6 +114,10 @@ def _read_hardware(tag: bytes, snapshot: Snapshot, body: Cursor) -> None:
             read_ay(body, snapshot)
         case b"PLTT":
             read_ulaplus(body, snapshot)
+        case b"B128":
+            szx_beta.read_interface(body, snapshot)
+        case b"BDSK":
+            szx_beta.read_disk(body, snapshot)
         case b"KEYB":
             snapshot.issue2 = bool(body.number(1) & 1)
         case b"SCLD" if model.paging == Paging.TIMEX:

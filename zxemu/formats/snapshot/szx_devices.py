@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from zxemu.formats.binary import Cursor
 from zxemu.formats.faults import warn
+from zxemu.formats.snapshot import szx_beta
 from zxemu.formats.snapshot.addons import AY, MOUSE, ULAPLUS, has_addon_ay, has_ay
 from zxemu.formats.snapshot.contents import Snapshot, UlaPlusState
 from zxemu.formats.snapshot.memory import is_sounding, warn_of_missing
@@ -25,7 +26,6 @@ _KEMPSTON_MOUSE = b"\2"  # 1 is an AMX mouse
 # By block: the byte, and the bits in it, that say that the device is at work.
 _MISSING = {
     b"IF1\0": (0, 4, "the Interface 1 ROM paged in"),
-    b"B128": (0, 4, "the Beta 128 ROM paged in"),
     b"PLSD": (0, 1, "the +D ROM paged in"),
     b"OPUS": (0, 1, "the Opus Discovery ROM paged in"),
     b"MFCE": (1, 1, "the Multiface ROM paged in"),
@@ -39,7 +39,7 @@ _SKIPPED = {
     b"IF2R": "an Interface 2 cartridge",
     b"TAPE": "a tape",
     b"MDRV": "a Microdrive cartridge",
-    **dict.fromkeys((b"DSK\0", b"BDSK", b"PDSK", b"ODSK"), "a disk"),
+    **dict.fromkeys((b"DSK\0", b"PDSK", b"ODSK"), "a disk"),
 }
 
 
@@ -94,5 +94,7 @@ def device_chunks(snapshot: Snapshot) -> Iterator[tuple[bytes, bytes]]:
     if saved := snapshot.ulaplus:
         fields = saved.mode & 1, saved.selected, saved.colours, saved.port_ff
         yield b"PLTT", struct.pack("BB64sB", *fields)
+    if snapshot.beta:
+        yield b"B128", szx_beta.interface_block(snapshot.beta)
     if MOUSE in snapshot.addons:
         yield b"AMXM", _KEMPSTON_MOUSE + bytes(6)  # the rest is an AMX mouse's
