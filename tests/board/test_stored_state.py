@@ -85,7 +85,7 @@ def test_each_paging_port_and_each_device_is_saved_on_some_model(tape):  # noqa:
 def test_every_saved_number_comes_back(model, tape, tmp_path):  # noqa: F811
     zx = busy(model, tape, addons=addons_for(MODELS[model]), printer=True)
     zx.save(tmp_path / "a.zxstate")
-    twin = blank(model, board_of(zx).rom[:0x100])
+    twin = blank(model, board_of(zx).rom[:0x100], addons={"beta"} & set(zx.addons))  # for its ROM
     twin.load(tmp_path / "a.zxstate")
     assert twin.addons == zx.addons
     for title, whole in records_of(board_of(zx)).items():

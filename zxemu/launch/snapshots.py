@@ -6,6 +6,7 @@ from pathlib import Path
 from zxemu.board import stored_state
 from zxemu.board.board import Board
 from zxemu.board.devices.ay import Ay
+from zxemu.board.devices.beta import Beta128
 from zxemu.board.devices.deck import Deck
 from zxemu.board.devices.drive import drive_of
 from zxemu.board.devices.joysticks import Joysticks
@@ -15,8 +16,8 @@ from zxemu.firmware.traps import TapeTraps
 from zxemu.formats.faults import concerning, fault, warn
 from zxemu.formats.snapshot.contents import Snapshot
 from zxemu.formats.snapshot.memory import is_sounding
-from zxemu.media.roms import find_named_roms, name_roms
-from zxemu.models import MODELS, Model, Paging
+from zxemu.media.roms import find_named_roms, find_rom, name_roms
+from zxemu.models import BETA, MODELS, TR_DOS_ROM, Model, Paging
 
 
 def capture(board: Board) -> Snapshot:
@@ -44,6 +45,8 @@ def restore(board: Board, snapshot: Snapshot, name: str, folder: Path | None = N
         rom = board.rom
         if is_exact and not board.options.has_own_rom and needs_other_rom(snapshot, model, rom):
             rom = find_named_roms(snapshot.roms, model, name, folder)
+        if snapshot.beta and not is_exact and not board.find(Beta128):
+            snapshot = _with_beta_if_it_can_be_had(snapshot, board)
         built = power_on(model, rom, board.options)
         built.device(TapeTraps).set_fast(board.device(TapeTraps).is_fast)
         built.device(Joysticks).choose(board.device(Joysticks).kind)
@@ -74,6 +77,21 @@ def _keep_media(board: Board, built: Board) -> None:
     old_paper, paper, printer = board.device(Paper), built.device(Paper), board.find(ZxPrinter)
     paper.rows = old_paper.rows + (printer.finished_rows if printer else b"")
     paper.characters = old_paper.characters.copy()
+
+
+def _with_beta_if_it_can_be_had(snapshot: Snapshot, board: Board) -> Snapshot:
+    """A program that is not using it at the moment is run without it, rather than not at all."""
+    model, others = board.model, tuple(name for name in snapshot.addons if name != BETA)
+    is_needed = snapshot.beta and (snapshot.beta.is_paged or snapshot.beta.disk)
+    if not (is_needed or BETA in snapshot.addons):
+        return snapshot
+    if not model.takes_beta:
+        warn(f"was saved with a Beta 128, which a {model.title} cannot take.")
+        return replace(snapshot, addons=others)
+    if not (is_needed or find_rom(TR_DOS_ROM)):
+        warn("was saved with a Beta 128. It runs without, until `zxemu roms fetch pentagon`.")
+        return replace(snapshot, addons=others)
+    return replace(snapshot, addons=(*others, BETA))
 
 
 def _is_16k_saved_as_48k(snapshot: Snapshot) -> bool:

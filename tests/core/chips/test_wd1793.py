@@ -57,7 +57,7 @@ def head_status(zx):
     return read(zx, COMMAND) & ~INDEX
 
 
-@pytest.mark.parametrize(("rate", "step_ms"), enumerate([6, 12, 20, 30]))
+@pytest.mark.parametrize(("rate", "step_ms"), [(0, 6), (1, 12), (2, 20), (3, 30)])
 def test_a_seek_takes_its_steps_time(rate, step_ms):
     zx = spinning()
     assert seek(zx, 10, 0x18 | rate) == pytest.approx(10 * step_ms * MS, abs=MS / 2)

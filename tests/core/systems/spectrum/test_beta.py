@@ -81,9 +81,9 @@ def test_it_pages_while_it_snows():
 def test_a_trace_shows_the_instruction_that_ran():
     zx = machine(dos=dos_rom({JUMP: PEEK}))
     begin(zx, JUMP)
-    with zx.trace() as trace:
-        zx.run(tstates=30)
-    assert "1000" in str(list(trace)[1])
+    with zx.debug.trace() as trace:
+        zx.debug.step(2)
+    assert list(trace)[1].text == "LD A,($1000)"
 
 
 @every_host
