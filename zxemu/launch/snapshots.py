@@ -72,7 +72,7 @@ def _keep_media(board: Board, built: Board) -> None:
     old_deck, deck = board.device(Deck), built.device(Deck)
     deck.insert(old_deck.tape, old_deck.file)
     deck.wind_to(old_deck.position)
-    if (old_drive := drive_of(board)) and (drive := drive_of(built)):
+    if (old_drive := drive_of(board)) and (drive := drive_of(built)) and not drive.has_disk:
         drive.take_disk_of(old_drive)
     old_paper, paper, printer = board.device(Paper), built.device(Paper), board.find(ZxPrinter)
     paper.rows = old_paper.rows + (printer.finished_rows if printer else b"")
