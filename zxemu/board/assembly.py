@@ -5,6 +5,7 @@ from collections.abc import Callable
 from zxemu.board.board import AnyDevice, Board
 from zxemu.board.devices import (
     ay,
+    beta,
     cpu,
     deck,
     disk_controller,
@@ -48,6 +49,7 @@ DEVICES: tuple[type[AnyDevice], ...] = (
     disk_controller.DiskController,
     ay.Ay,
     ay.ZonX,
+    beta.Beta128,
     zx8x_graphics.LowRam,
     zx8x_graphics.Chr128,
     zx8x_graphics.QsCharacters,

@@ -6,7 +6,7 @@ from zxemu.board.board import Board
 from zxemu.board.devices.drive import DiskDrive, drive_of
 from zxemu.errors import FormatError
 from zxemu.formats.disk.contents import Disk, System
-from zxemu.launch.disks import plus3
+from zxemu.launch.disks import plus3, trdos
 
 _TITLES = {System.PLUS_3: "+3", System.BETA: "TR-DOS"}
 _CURES = {
@@ -30,4 +30,4 @@ def start_disk(
 ) -> tuple[str, ...]:
     """Whatever can fail does so before the machine is changed. Returns remarks for the user."""
     drive_for(board, disk, name).insert(disk, name, path)
-    return plus3.start(board, disk, name, autorun)
+    return (trdos if disk.system == System.BETA else plus3).start(board, disk, name, autorun)
