@@ -162,7 +162,7 @@ def test_a_protected_disk_is_not_written(plus3):
 
 def test_a_track_is_formatted_with_the_ids_that_are_given(plus3):
     give(plus3, SEEK, 0, 41)
-    assert give(plus3, READ_ID, 0).status == [0x40, 0x05, 0]
+    assert give(plus3, READ_ID, 0).status == [0x40, 0x01, 0]  # which the ROM's FORMAT relies on
     ids = [SectorId(7, 1, number, 3) for number in (5, 0x80, 2, 4, 1)]
     answer = give(plus3, FORMAT, 0, 3, 5, 0x30, 0x77, data=b"".join(map(bytes, ids)))
     assert answer.status == [0, 0, 0]

@@ -153,8 +153,7 @@ def _search(chip: Upd765) -> None:
     if angle_at(drive, tick) == 0:
         chip.index_pulses += 1
     if chip.index_pulses >= 2:
-        chip.st1 |= NO_SECTOR if chip.has_seen_id or chip.command == READ_ID else 0
-        fail(chip, 0 if chip.has_seen_id else NO_MARK, chip.cylinder_faults)
+        fail(chip, NO_SECTOR if chip.has_seen_id else NO_MARK, chip.cylinder_faults)
     elif is_id and chip.options & DOUBLE_DENSITY:
         chip.crc, chip.found_id = crc_after(CRC_AFTER_SYNCS, ID_MARK), 0
         begin_stage(chip, READING_ID)
