@@ -23,8 +23,11 @@ from tests.core.systems.spectrum.test_ulaplus import (
 )
 from tests.launch.test_audition import game, tape  # noqa: F401
 from tests.outside import media, program
+from zxemu.formats.content import Listing
 from zxemu.formats.reading import read
 from zxemu.formats.writing import encode
+from zxemu.launch.building import listing_to_tape
+from zxemu.models import MODELS
 
 
 def in_hi_colour(model="48k"):
@@ -163,7 +166,18 @@ def test_a_tape_that_names_the_port_gets_it_on_a_given_model(game):  # noqa: F81
     assert zxemu.open(game(assemble(source).hex()), "48k").addons == ("ulaplus",)
 
 
-def test_ham256_shows_more_colours_than_there_are_registers():
+def test_basic_with_no_automatic_start_is_run_in_the_trial(tape):  # noqa: F811
+    text = b"10 OUT 48955,8: OUT 65339,28: OUT 48955,64: OUT 65339,1"
+    unstarted = listing_to_tape(Listing(text, "a.bas"), MODELS["48k"], autorun=False, ram_k=None)
+    assert zxemu.open(tape(list(unstarted.blocks))).addons == ("ulaplus",)
+
+
+def test_ham256_keeps_step_with_the_beam():
+    """It writes each register once in every 16 lines, which holds only if the ports wait."""
     zx = zxemu.open(media("ulaplus/ham256.tap"))
     zx.run(frames=150)
-    assert len(np.unique(next(zx.frames(1)).image)) > 64
+    image = next(zx.frames(1)).image
+    assert len(np.unique(image)) > 64
+    border_changes = np.flatnonzero(np.diff(image[48:220, 0]))
+    assert len(border_changes) > 8
+    assert np.diff(border_changes).mean() == pytest.approx(16, abs=0.2)

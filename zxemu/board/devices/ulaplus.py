@@ -14,6 +14,7 @@ from zxemu.core.wiring import Phase
 from zxemu.formats.snapshot.contents import Snapshot, UlaPlusState
 from zxemu.models import Model
 
+_BOTH_PORTS = 0xFFFF ^ ulaplus.SELECT_PORT ^ ulaplus.DATA_PORT, ulaplus.SELECT_PORT
 _FRAME = {"registers": Field("registers", BYTE), "upper_screens": Field("upper_screens", BYTE)}
 
 
@@ -45,6 +46,10 @@ class UlaPlus(Device[SpectrumBoard]):
         yield Wire(Phase.WRITE, ulaplus.select_register, 0xFFFF, ulaplus.SELECT_PORT)
         yield Wire(Phase.WRITE, ulaplus.write_data, 0xFFFF, ulaplus.DATA_PORT)
         yield Wire(Phase.READ, ulaplus.read_data, 0xFFFF, ulaplus.DATA_PORT)
+        if self.board.z.contends_without_mreq:
+            yield Wire(Phase.WRITE, ulaplus.begin_write, *_BOTH_PORTS)
+            yield Wire(Phase.AFTER_WRITE, ulaplus.end_write, *_BOTH_PORTS)
+            yield Wire(Phase.READ, ulaplus.delay_read, *_BOTH_PORTS)
         yield Wire(Phase.AFTER_WRITE, ulaplus.write_timex_mode, 0xFF, 0xFF)
         yield Wire(Phase.FRAME, ulaplus.start_frame)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +11,8 @@ from zxemu.board.board import Board
 from zxemu.board.devices.ay import Ay
 from zxemu.board.devices.ulaplus import UlaPlus
 from zxemu.core.systems.spectrum.ulaplus import SELECT_PORT
+from zxemu.errors import ZxError
+from zxemu.firmware.basic import Basic
 from zxemu.formats.tape.contents import rom_blocks
 from zxemu.launch.audition.entry_points import entry_points
 from zxemu.launch.audition.stage import Setup, Stage, Verdict
@@ -72,6 +75,12 @@ class _Trial(Trial):
         z = self.board.z
         is_alive = self.has_ended or self.has_read_keys or self.is_moving or z.iff1
         return not self.fault and bool(is_alive or self.plays_music) and not self.is_wiped()
+
+    def type_run(self) -> None:
+        with suppress(ZxError):
+            Basic(self.board).enter("RUN", timeout=_SECONDS)
+            self.has_ended = False
+            self.run(_SECONDS)
 
     def _arrive(self, address: int) -> None:
         super()._arrive(address)
@@ -187,12 +196,17 @@ def _with_ulaplus(stage: Stage, verdict: Verdict, plain: _Trial | None) -> Verdi
         return None
     setup = replace(verdict.setup, addons=(*verdict.setup.addons, UlaPlus.name))
     trial = _try(stage, setup, _SECONDS)
-    if not trial or not trial.has_shown_own_colours:
+    if not trial:
         return None
-    if trial.fault and (plain := plain or _try(stage, verdict.setup, _SECONDS)) and not plain.fault:
+    fault = trial.fault
+    if trial.has_ended and not trial.has_shown_own_colours:  # it may have no automatic start
+        trial.type_run()
+    if not trial.has_shown_own_colours:
+        return None
+    if fault and (plain := plain or _try(stage, verdict.setup, _SECONDS)) and not plain.fault:
         return None
     reasons = filter(None, (verdict.reason, "it sets a ULAplus palette"))
-    return Verdict(setup, "; ".join(reasons), verdict.complaint if trial.fault else "")
+    return Verdict(setup, "; ".join(reasons), verdict.complaint if fault else "")
 
 
 def _trouble(stage: Stage, setup: Setup, trial: _Trial) -> str:

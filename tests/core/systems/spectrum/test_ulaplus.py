@@ -53,6 +53,27 @@ def test_registers_read_back(model):
     assert read_port(zx, SELECT, at=0) == 0xFF
 
 
+@pytest.mark.parametrize(
+    ("model", "bank", "instruction"),
+    [
+        ("48k", 0, "OUT (C),A"),
+        ("48k", 0, "IN A,(C)"),
+        ("128k", 1, "OUT (C),A"),
+        ("plus3", 4, "IN A,(C)"),
+    ],
+)
+def test_its_ports_wait_as_the_ulas_own_does(model, bank, instruction):
+    zx = blank(model, addons="ulaplus")
+    write_port(zx, 0x7FFD, bank)
+    for port in (SELECT, DATA):
+        ours, fe = (
+            [execute(zx, instruction, at=at, bc=bc, a=0) for at in range(14370, 14378)]
+            for bc in (port, port & 0xFF00 | 0xFE)
+        )
+        assert ours == fe
+        assert (max(ours) > 12) == (model != "plus3")
+
+
 def test_its_ports_do_not_work_the_printer():
     zx = coloured()
     set_register(zx, 0, 0x80)  # to a printer: motor on, stylus down

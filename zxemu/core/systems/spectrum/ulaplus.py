@@ -9,8 +9,9 @@ Changes go in the Spectrum's log, among those of the border and the screen.
 import numpy as np
 
 from zxemu.core.build.jit import handler, inline, widen
-from zxemu.core.records import Array, Record, array, records
+from zxemu.core.records import Array, Derived, Record, array, records
 from zxemu.core.systems.spectrum.log import log_event
+from zxemu.core.systems.spectrum.memory import slot_of
 from zxemu.core.systems.spectrum.state import (
     FIRST_SCREEN_PAGE,
     HI_COLOUR,
@@ -23,6 +24,7 @@ from zxemu.core.systems.spectrum.state import (
     SECOND_SCREEN,
     Spectrum,
 )
+from zxemu.core.systems.spectrum.ula import contend
 
 SELECT_PORT, DATA_PORT = 0xBF3B, 0xFF3B
 
@@ -58,6 +60,7 @@ class UlaPlusFrame(Record):
 
 class UlaPlus(Record):
     selected: int  # the last write to BF3B
+    write_end_tstate: Derived[int]
     registers: Array = array(np.uint8, REGISTERS)
     frames: list[UlaPlusFrame] = records(UlaPlusFrame, KEPT_FRAMES)  # numbered as the logs are
 
@@ -90,6 +93,31 @@ def _set(z: Spectrum, chip: UlaPlus, register: int, value: int) -> None:
     if widen(chip.registers[register]) != value:
         chip.registers[register] = value
         log_event(z, FIRST_REGISTER + register, value)
+
+
+# Its ports are the ULA's, so they wait as FE does: once, after the cycle's first T-state.
+
+
+@handler
+def begin_write(z: Spectrum, chip: UlaPlus, port: int, value: int) -> int:
+    contend(z)
+    chip.write_end_tstate = z.t + 3
+    return value
+
+
+@handler
+def end_write(z: Spectrum, chip: UlaPlus, port: int, value: int) -> int:
+    z.t = chip.write_end_tstate  # without the waits of an ordinary port that looks contended
+    return value
+
+
+@handler
+def delay_read(z: Spectrum, chip: UlaPlus, port: int, value: int) -> int:
+    if not z.contended_without_mreq[slot_of(port)]:  # or else it has waited already
+        z.t -= 2
+        contend(z)
+        z.t += 2
+    return value
 
 
 @handler
