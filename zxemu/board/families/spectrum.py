@@ -202,7 +202,7 @@ class SpectrumBoard(Board):
 
     def last_frame(self) -> Frame:
         image, palette = self._coloured_picture() or (self._plain_picture(), PALETTE)
-        return Frame(image, self.sound(), self.z.frame_tstates, palette=palette)
+        return Frame(image, self.sound(), self.last_frame_tstates, palette=palette)
 
     def _coloured_picture(self) -> tuple[Array, Array] | None:
         if not self._ulaplus:
