@@ -61,6 +61,9 @@ def _follow(zx: "Machine", script: Script, is_loaded: bool, progress: "RunProgre
     elif script.frames is not None:
         progress.expect(lambda: zx.frame_count, script.frames)
         zx.run(frames=script.frames)
+    elif script.until is None and (replay := zx.replay):
+        progress.expect(lambda: replay.frame, replay.frames - replay.frame)
+        replay.finish()
     elif script.until is None:
         if is_loaded:
             zx.basic.wait_for_report(script.timeout_seconds)

@@ -20,8 +20,10 @@ from zxemu.files import (
     read_file,
 )
 from zxemu.models import MODELS, Model
+from zxemu.terminal import say
 
 if TYPE_CHECKING:
+    from zxemu.board.devices.drive import DiskDrive
     from zxemu.board.frame import Frame
     from zxemu.formats.reading import Opened
     from zxemu.machine.machine import Machine
@@ -69,17 +71,19 @@ class Outputs:
     printer: str | None
     record: str | None
     save_to: str | None
+    save_disk: str | None = None
     _recorder: "Recorder | None" = None
 
     @property
     def files(self) -> dict[str, str]:
         named = {"--screenshot": self.screenshot, "--save": self.save, "--printer": self.printer}
-        named |= {"--record": self.record, "--save-to": self.save_to}
+        named |= {"--record": self.record, "--save-to": self.save_to, "--save-disk": self.save_disk}
         return {option: file for option, file in named.items() if file}
 
     def check(self, inputs: Sequence[FilePath]) -> None:
         for option, file in self.files.items():
             with_no_loss = option == "--save-to" or (option == "--save" and _renews_snapshot(file))
+            with_no_loss |= option == "--save-disk" and _renews_disk(file)
             check_is_no_input(file, () if with_no_loss else inputs)
             check_writable(file)
         check_are_distinct(self.files)
@@ -93,19 +97,35 @@ class Outputs:
             )
         if self.save:
             _check_save_name(self.save)
+        if self.save_disk:
+            _check_disk_name(self.save_disk)
 
     def check_suits(self, zx: "Machine") -> None:
         """For a run in which the model cannot change."""
         if self.save:
             _check_save_name(self.save, MODELS[zx.model])
+        if self.save_disk and not ((drive := _drive_of(zx)) and drive.has_disk):
+            raise UsageError(f"{self.save_disk}: there is no disk to save. Run a disk's file.")
+
+    def say_if_disk_is_lost(self, zx: "Machine") -> None:
+        if not self.save_disk and (drive := _drive_of(zx)) and drive.is_written:
+            say("what was written to the disk was not kept. Add --save-disk FILE to keep it.")
 
     def prepare(self, zx: "Machine") -> None:
         if self.save_to:
             _check_can_be_extended(self.save_to)
         if self.record:
+            from zxemu.machine.machine import board_of
             from zxemu.machine.recording import open_recorder
 
-            self._recorder = open_recorder(self.record, zx)
+            self._recorder = open_recorder(self.record, zx, board_of(zx))
+
+    def follow(self, zx: "Machine") -> None:
+        """The window may put another machine in the place of the first, as when it rewinds."""
+        from zxemu.machine.machine import board_of
+
+        if self._recorder:
+            self._recorder.follow(board_of(zx))
 
     @property
     def on_frame(self) -> "Callable[[Frame], None] | None":
@@ -125,6 +145,7 @@ class Outputs:
             (self.screenshot, zx.screen.save),
             (self.save, zx.save),
             (self.printer, zx.printer.save),
+            (self.save_disk, lambda file: zx.disk.save(file)),
             (self.record, lambda _file: self._recorder.close() if self._recorder else None),
         )
         failures = []
@@ -144,6 +165,32 @@ def _renews_snapshot(file: str) -> bool:
 
     named = format_named(file)
     return named is not None and named.kind == SNAPSHOT and is_snapshot(file)
+
+
+def _renews_disk(file: str) -> bool:
+    """Rather than an archive that has a disk in it."""
+    from zxemu.formats.disk.contents import Disk
+
+    opened = _peek(file)
+    return bool(opened and isinstance(opened.content, Disk) and not opened.notes)
+
+
+def _drive_of(zx: "Machine") -> "DiskDrive | None":
+    from zxemu.board.devices.drive import drive_of
+    from zxemu.machine.machine import board_of
+
+    return drive_of(board_of(zx))
+
+
+def _check_disk_name(file: str) -> None:
+    from zxemu.formats.content import DISK
+    from zxemu.formats.recognising import format_named
+    from zxemu.formats.registry import formats_for, suffixes_of
+
+    formats = [each for each in formats_for(DISK) if each.kind == DISK]
+    if format_named(file) not in formats:
+        suffixes = " ".join(suffixes_of(formats))
+        raise UsageError(f"{file}: a disk cannot be saved under this name. End it with: {suffixes}")
 
 
 def _check_save_name(file: str, model: Model | None = None) -> None:

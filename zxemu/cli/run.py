@@ -54,8 +54,9 @@ _TIME = click.FloatRange(min=0)
 @click.option("--screenshot", metavar="F", help="At the end, save the picture as PNG.")
 @click.option("--save", metavar="F", help="At the end, save a snapshot, or the program as a tape.")
 @click.option("--printer", metavar="F", help="At the end, save the paper as .png or .txt.")
-@click.option("--record", metavar="F", help="Record the run as .wav or .gif.")
+@click.option("--record", metavar="F", help="Record the run as .wav, .gif or .rzx.")
 @click.option("--save-to", metavar="F", help="Append what the machine SAVEs to this .tap or .tzx.")
+@click.option("--save-disk", metavar="F", help="At the end, save the disk that is in the drive.")
 @click.option("--host-port", is_flag=True, help="Headless: OUT 199 prints, and OUT 207 exits.")
 def command(
     file: str | None,
@@ -74,13 +75,14 @@ def command(
     printer: str | None,
     record: str | None,
     save_to: str | None,
+    save_disk: str | None,
     host_port: bool,
     **options: Any,
 ) -> None:
-    """Run FILE: a tape, snapshot, cartridge, listing, or a name from `zxemu tapes`.
+    """Run FILE: a tape, disk, snapshot, recording, cartridge, listing or `zxemu tapes` name.
 
     A headless run with no --until, --seconds or --frames goes on to BASIC's report, and exits
-    with 1 if that is an error.
+    with 1 if that is an error. An RZX recording is played to its end instead.
     """
     if seconds is not None and frames is not None:
         raise click.UsageError("Give --seconds or --frames, not both.")
@@ -92,7 +94,7 @@ def command(
         _unescaped(_as_text(typed)), until and _as_text(until), timeout, seconds, frames
     )
     import_machine()
-    outputs = Outputs(text, screenshot, save, printer, record, save_to)
+    outputs = Outputs(text, screenshot, save, printer, record, save_to, save_disk)
     inputs = [*input_files(file, options["rom"]), *(launch.named_files(file) if file else ())]
     outputs.check([host_file(each) for each in inputs])
     poker = Poker(poke_texts)
@@ -139,6 +141,8 @@ def command(
             if signal.SIGINT in signals:
                 raise KeyboardInterrupt
     finally:  # the screen after a timeout or an error report is the one most wanted
+        if headless:
+            outputs.say_if_disk_is_lost(zx)
         outputs.write(zx)
     poker.say_if_unused()
 

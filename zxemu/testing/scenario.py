@@ -11,7 +11,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import zxemu
-from zxemu.errors import BasicError, Crash, FormatError, MissingRom, Timeout, ZxError, ZxWarning
+from zxemu.errors import (
+    BasicError,
+    Crash,
+    FormatError,
+    MissingRom,
+    OutOfStep,
+    Timeout,
+    ZxError,
+    ZxWarning,
+)
 from zxemu.testing.artefacts import make_folder
 from zxemu.testing.booting import DEFAULT_MODEL, booted, with_addons
 from zxemu.testing.pictures import check_picture
@@ -46,7 +55,7 @@ def start_machine(scenario: Scenario, model: str | None, addons: Sequence[str] =
     options = with_addons(scenario.options, addons)
     if "rom" in options:
         options["rom"] = beside(scenario, options["rom"])
-    load = next((step for step in scenario.steps if step.action == "load"), None)
+    load = next((step for step in scenario.steps if step.action in ("load", "play")), None)
     place = str(scenario.file)
     try:
         if model is None and load:
@@ -79,7 +88,7 @@ def follow(scenario: Scenario, zx: "Machine", pictures: Pictures) -> None:
 def _blaming(step: Step) -> Iterator[None]:
     try:
         yield
-    except (AssertionError, BasicError, Crash, Timeout) as error:
+    except (AssertionError, BasicError, Crash, OutOfStep, Timeout) as error:
         raise StepFailed(f"{step.place}: {error}") from None
     except ZxError as error:
         raise FormatError(f"{step.place}: {error}") from None
@@ -117,6 +126,16 @@ class _Actions:
 
     def load(self, name: str, autorun: bool = True, usr0: bool = False) -> None:
         self._zx.load(_program(self._scenario, name), autorun=autorun, usr0=usr0)
+
+    def play(self, name: str, frames: int | None = None) -> None:
+        self.load(name)
+        if not (replay := self._zx.replay):
+            raise FormatError(f"{name} is not an RZX recording. Use load.")
+        if frames is None:
+            replay.finish()
+        else:
+            replay.seek(frames)
+        replay.take_over()
 
     def type(self, text: str) -> None:
         self._zx.type(text)

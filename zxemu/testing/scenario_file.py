@@ -74,8 +74,8 @@ _BYTES, _FRAMES = _one_or_list(_whole(0, 255)), _whole(0, 1_000_000)
 _ADDRESS = _either(_whole(0, 0xFFFF), Kind("a symbol in quotes", _TEXT.accepts))
 _REGISTERS = Kind('a table such as { a = 1, hl = "buffer", iff1 = false }', _is_register_table)
 _RECORDING = Kind(
-    "the name of a .gif or .wav file in quotes",
-    lambda value: isinstance(value, str) and value.lower().endswith((".gif", ".wav")),
+    "the name of a .gif or .wav file, or of a .rzx, in quotes",
+    lambda value: isinstance(value, str) and value.lower().endswith((".gif", ".wav", ".rzx")),
 )
 
 _MODIFIERS = {
@@ -96,6 +96,7 @@ _MODIFIERS = {
 # Each action's value, and the modifiers that it takes. `address` is never optional.
 _ACTIONS = {
     "load": (_TEXT, "autorun usr0"),
+    "play": (_TEXT, "frames"),
     "type": (_TEXT, ""),
     "press": (_one_or_list(_KEY), "frames times"),
     "hold": (_one_or_list(_KEY, fewest=0), ""),

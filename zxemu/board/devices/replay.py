@@ -176,7 +176,6 @@ class ReplayPlayer(Device[Board]):
     def _resume(self, bookmark: _Bookmark) -> None:
         board = self.board
         self._restore(board, bookmark.snapshot, self._script.name)
-        board.device(Deck).set_motor(playing=False, automatic=False)
         self.frame = bookmark.frame
         board.connect([*board.devices.values(), self])
         self._begin_frame(bookmark.is_int_due)

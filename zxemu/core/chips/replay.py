@@ -30,6 +30,7 @@ def drive_bus(z: Computer, ins: Ins, port: int, value: int) -> int:
 
 @handler
 def give_in(z: Computer, ins: Ins, port: int, value: int) -> int:
+    z.deck.automatic = 0  # a loader is listening to the recording, and must not start the tape
     value = _next_value(ins, value)
     ins.count += 1
     if ins.count > ins.recorded_count:
