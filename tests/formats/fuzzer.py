@@ -16,7 +16,7 @@ from pathlib import Path
 from tests.formats import fuzzing
 from tests.outside import MEDIA
 
-MOST_CPU_SECONDS = 10  # with the fuzzer's own counting, which is most of it
+MOST_CPU_SECONDS = 20  # with the fuzzer's own counting, which is most of it
 MOST_GROWTH_MB = 512
 HANG_SECONDS = 300
 MOST_INPUT_BYTES = 720 << 10

@@ -138,9 +138,21 @@ def check_tape(tape):
     check_conversions(tape, ["tap", "tzx", "p81", *["pzx", "csw"] * is_short])
 
 
+def read_back(content, suffix):
+    """Writing may be refused, but what is written must open."""
+    from zxemu.errors import FormatError
+    from zxemu.formats.reading import parse
+    from zxemu.formats.writing import encode
+
+    data = encode(content, f"x.{suffix}")
+    try:
+        return parse(data, f"x.{suffix}").content
+    except FormatError as error:
+        raise AssertionError("our own file is refused") from error
+
+
 def check_disk(disk, choice):
     """`choice` picks one of the costly checks."""
-    from tests.formats.samples import converted
     from zxemu import basic
     from zxemu.cli.disk_info import disk_facts, disk_lines
     from zxemu.formats.disk import filing
@@ -151,11 +163,11 @@ def check_disk(disk, choice):
         case 0:
             assert all(line.isprintable() for line in disk_lines(disk_facts(disk)))
         case 1:
-            assert filing.catalogue(converted(disk, "dsk")) == filing.catalogue(disk)
+            assert filing.catalogue(read_back(disk, "dsk")) == filing.catalogue(disk)
         case 2:
-            converted(disk, "trd")
+            read_back(disk, "trd")
         case 3:
-            converted(disk, "scl")
+            read_back(disk, "scl")
         case 4:
             disk_of(filing.tape_of(disk), disk.system)
         case 5:
@@ -167,10 +179,9 @@ def check_disk(disk, choice):
 
 
 def check_replay(replay):
-    from tests.formats.samples import converted
     from zxemu.formats.replay.rzx import read_snapshot
 
-    assert converted(replay, "rzx") == replay
+    assert read_back(replay, "rzx") == replay
     for stretch in replay.stretches[1:4]:
         if stretch.snapshot:
             read_snapshot(stretch.snapshot)
