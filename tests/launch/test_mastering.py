@@ -82,6 +82,11 @@ def test_a_line_that_trdos_would_cut_short_is_refused(text, tmp_path):
     assert not (tmp_path / "a.trd").exists()
 
 
+def test_build_warns_that_trdos_has_no_play():
+    assert "48 BASIC" in build('10 PLAY "c"', "a.trd").stderr
+    assert not build('10 PLAY "c"', "a.dsk").stderr
+
+
 def test_a_zx81_listing_cannot_go_on_a_disk():
     assert "no drive" in build("10 CLS", "a.dsk", "--model", "zx81").stderr
 

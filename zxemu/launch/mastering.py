@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import PurePath
 from typing import NamedTuple
 
-from zxemu.basic import DIALECTS, Line, split_lines
+from zxemu.basic import DIALECTS, Line, detect_dialect, split_lines
 from zxemu.basic import lines as basic_lines
 from zxemu.basic.areas import AREAS
 from zxemu.basic.dialects import LAST_LINE_NUMBER
@@ -67,6 +67,8 @@ def disk_of(tape: Tape, system: System) -> Disk:
     for index, (header, data, name) in enumerate(files):
         if header.kind == Kind.PROGRAM:
             old, variables = data[: header.parameter2], data[header.parameter2 :]
+            if system == System.BETA and detect_dialect(old) == "128k":
+                warn(f"{header.title} has 128K keywords, but TR-DOS starts it in 48 BASIC.")
             program = _loading_from_disk(old, files, index, system)
             header, data = replace(header, parameter2=len(program)), program + variables
             if len(data) > 0xFFFF:
