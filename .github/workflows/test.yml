@@ -45,7 +45,7 @@ jobs:
         if: runner.os == 'Linux'
         run: |
           sudo apt-get update
-          sudo apt-get install -y xvfb xdotool xclip x11-xkb-utils pasmo fuse-emulator-utils zmakebas
+          sudo apt-get install -y xvfb xdotool xclip x11-xkb-utils pasmo fuse-emulator-utils zmakebas cpmtools
       - run: pip install -e '.[test]'
       - run: pytest -n auto
 

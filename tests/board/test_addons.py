@@ -102,7 +102,7 @@ def test_a_dropped_machine_is_freed_without_the_garbage_collector():
 
 
 def test_a_new_model_is_a_record_alone(monkeypatch, tmp_path):
-    ula = replace(MODELS["128k"].ula, line_tstates=224, frame_lines=320, contended_banks=())
+    ula = MODELS["128k"].ula._replace(line_tstates=224, frame_lines=320, contended_banks=())
     record = replace(MODELS["128k"], name="clone", title="Clone", clock_hz=3_500_000, ula=ula)
     monkeypatch.setitem(MODELS, "clone", record)
     (tmp_path / "a.bas").write_text('10 LET n=6*7: PLAY "c": PRINT "Done ";n')
