@@ -35,7 +35,7 @@ class EditorPlus3(Editor128):
 
 # The menu's Loader would start a disk. With none it turns to tape, but never clears its "Drive not
 # ready", and that stops a program at its first INPUT LINE.
-_PAST_THE_DRIVE = Loading('load"t:":load""', slow_loader=Landmark(0x0556, "140815f3"))
+_PAST_THE_DRIVE = Loading('cls:load"t:":load""', slow_loader=Landmark(0x0556, "140815f3"))
 
 PLUS_3 = SINCLAIR_128._replace(
     roms=("plus3-0", "plus3-1", "plus3-2", "plus3-3"),
