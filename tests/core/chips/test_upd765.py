@@ -268,4 +268,6 @@ def test_random_commands_do_no_harm(seed):
     drive(zx).insert(ordinary_disk())
     write_port(zx, 0x1FFD, 0x08)
     wait(zx, 410)
-    assert give(zx, READ_ID, 0).status == [0, 0, 0]
+    for _ in range(2):
+        give(zx, RECALIBRATE, 0)
+    assert give(zx, *on_sectors(READ, 1)).data == contents(1)
