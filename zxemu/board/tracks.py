@@ -20,6 +20,7 @@ from zxemu.core.chips.drive import (
 )
 from zxemu.core.records import Array
 from zxemu.formats.disk.contents import MOST_SECTORS, Oddity, Sector, SectorId, Track
+from zxemu.formats.disk.surface import claimed_bytes
 
 _ZEROS = [0] * 12  # on which a controller finds the beat
 _LEAD_IN = [*[GAP] * 80, *_ZEROS, *[INDEX_SYNC] * 3, INDEX_MARK, *[GAP] * 50]
@@ -27,7 +28,6 @@ _BEFORE_MARK = [*_ZEROS, *[SYNC] * 3]
 _AFTER_ID = [GAP] * 22
 _ID_CELLS, _CRC_CELLS = 7, 2  # the first with its mark and CRC
 _FURTHEST_DATA_MARK_CELLS = 50  # from the ID's
-_LARGEST_SIZE_CODE = 8
 
 
 def cells_of(track: Track, reading: int) -> Array:
@@ -53,17 +53,14 @@ def track_of(cells: Array, before: Track, reading: int) -> Track:
     return Track(tuple(found), gap_bytes, before.filler)
 
 
-def _claimed_bytes(sector_id: SectorId) -> int:
-    return 128 << min(sector_id.size_code, _LARGEST_SIZE_CODE)
-
-
 def _field(mark: int, data: bytes, is_bad: bool) -> list[int]:
     crc = crc_hqx(bytes([mark & 0xFF]) + data, CRC_AFTER_SYNCS) ^ (0xFFFF if is_bad else 0)
     return [*_BEFORE_MARK, mark, *data, *crc.to_bytes(_CRC_CELLS)]
 
 
 def _sector_cells(sector: Sector, reading: int, filler: int) -> list[int]:
-    readings, oddities, size = sector.readings, sector.oddities, _claimed_bytes(sector.id)
+    readings, oddities = sector.readings, sector.oddities
+    size = claimed_bytes(sector.id.size_code)
     cells = _field(ID_MARK, bytes(sector.id), Oddity.BAD_ID_CRC in oddities) + _AFTER_ID
     if Oddity.NO_DATA in oddities or not readings:
         return cells
@@ -86,7 +83,7 @@ def _read(cells: Array) -> tuple[list[Sector], int]:
         sector_id = SectorId(*data[start + 1 : start + 5])
         is_bad = crc_hqx(data[start : start + _ID_CELLS], CRC_AFTER_SYNCS)
         oddities = Oddity.BAD_ID_CRC if is_bad else Oddity.NONE
-        at, size = following.get(start, end), _claimed_bytes(sector_id)
+        at, size = following.get(start, end), claimed_bytes(sector_id.size_code)
         room = data[at : end - len(_BEFORE_MARK)]
         if at - start > _FURTHEST_DATA_MARK_CELLS or not room or room[0] & 0xFC != DELETED_MARK:
             sectors.append(Sector(sector_id, (b"",), oddities | Oddity.NO_DATA))
