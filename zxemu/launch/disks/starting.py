@@ -30,4 +30,5 @@ def start_disk(
 ) -> tuple[str, ...]:
     """Whatever can fail does so before the machine is changed. Returns remarks for the user."""
     drive_for(board, disk, name).insert(disk, name, path)
-    return (trdos if disk.system == System.BETA else plus3).start(board, disk, name, autorun)
+    start = trdos.start if disk.system == System.BETA else plus3.start
+    return start(board, disk, name, autorun)
