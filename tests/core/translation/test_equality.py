@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import zxemu
-from tests.assembling import assemble
+from tests.assembling import assemble, execute
 from zxemu.board.devices.translator import Translator
 from zxemu.debug import disassemble
 from zxemu.formats.snapshot.contents import Cartridge, Chunk
@@ -66,7 +66,7 @@ def stir(zx, seed):
 
 
 def with_roms(model, **options):
-    sizes = {"128k": 2, "plus2": 2, "plus2a": 4, "plus3": 4}
+    sizes = {"128k": 2, "plus2": 2, "plus2a": 4, "plus3": 4, "pentagon": 3}
     roms = [ROM, OTHER_ROM, ROM, ROM][: sizes.get(model, 1)]
     exrom = ROM[:0x2000][::-1] * (model == "ts2068")
     plain, fast, translator = pair(model, rom=b"".join(roms) + exrom, **options)
@@ -103,6 +103,18 @@ def test_the_translation_is_what_runs_and_a_cartridge_in_its_place_ends_that():
     fast.cpu.pc, fast.cpu.iy = 8, 0
     fast.run(tstates=2000)
     assert fast.cpu.iy == 0
+
+
+def test_translated_code_stops_where_a_beta_128_pages_in():
+    basic = assemble("JP 15600", 0).ljust(15600, b"\xff") + assemble("INC B") * 32 + b"\x76"
+    dos = bytes(0x3D00) + assemble("LD C,7 | HALT")
+    rom = b"".join(each.ljust(0x4000, b"\xff") for each in (basic, basic, dos))
+    _, zx, translator = pair("pentagon", rom=rom)
+    translator.wait_for(1)
+    execute(zx, "OUT (C),A", bc=0x7FFD, a=0x10)
+    zx.cpu.pc = zx.cpu.bc = 0
+    zx.run(tstates=5000)
+    assert (zx.cpu.b, zx.cpu.c) == (0x3D00 - 15600, 7)
 
 
 def test_the_debugger_sees_every_instruction():

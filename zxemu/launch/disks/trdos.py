@@ -14,8 +14,13 @@ _BOOT = b"boot    "
 _ENTER_TR_DOS = "RANDOMIZE USR 15616"
 
 
-def programs_on(disk: Disk) -> dict[str, bytes]:
-    """Its BASIC programs' names, as text and as they are stored."""
+def programs_on(disk: Disk) -> list[str]:
+    """Its BASIC programs' names."""
+    return list(_stored_names(disk))
+
+
+def _stored_names(disk: Disk) -> dict[str, bytes]:
+    """Of its programs, by their text, which cannot show every byte."""
     track = disk.track(Place(0, 0))
     sectors = (sector_data(track, number + 1, SECTOR_BYTES) for number in range(VOLUME_SECTOR))
     entries = entries_in(b"".join(data or bytes(SECTOR_BYTES) for data in sectors))
@@ -27,11 +32,13 @@ def start(
     board: Board, disk: Disk, name: str, autorun: bool, program: str | None = None
 ) -> tuple[str, ...]:
     """The program named, else its boot, else its only program, or else its catalogue."""
-    programs = programs_on(disk)
+    programs = _stored_names(disk)
     if not autorun:
         boot(board)
         return ()
-    chosen = programs[program] if program else _BOOT if _BOOT in programs.values() else None
+    chosen = _BOOT if _BOOT in programs.values() else None
+    if program is not None:
+        chosen = programs[program]
     if not chosen and len(programs) == 1:
         (chosen,) = programs.values()
     board.z.keys[:] = 0
