@@ -28,6 +28,7 @@ _OPTIONS = (
     click.option("--fast-load/--no-fast-load", default=True, help="Skip the tape's real pulses."),
     click.option("--autorun/--no-autorun", default=True, help="Let the program start."),
     click.option("--usr0", is_flag=True, help="Load on a 128K from 48 BASIC, with paging on."),
+    click.option("--program", metavar="NAME", help="The BASIC program to start on a disk."),
     click.option("--joystick", metavar="KIND", help="kempston, sinclair, cursor or timex."),
     click.option("--late-timing", is_flag=True, help="A Spectrum whose ULA is 1 T late."),
     click.option("--issue2", is_flag=True, help="A Spectrum with the issue 2 keyboard port."),
@@ -50,16 +51,25 @@ def open_machine(
     autorun: bool,
     usr0: bool = False,
     prefer_music: bool = False,
+    program: str | None = None,
     **options: Any,
 ) -> "Machine":
     """The machine that the options ask for, with the file in it. Says what was chosen."""
     if file is None:
-        if usr0:
-            raise click.UsageError("--usr0 needs a FILE to load.")
+        if usr0 or program is not None:
+            raise click.UsageError(f"{'--usr0' if usr0 else '--program'} needs a FILE to load.")
         return zxemu.Machine(model or "48k", **options)
     from zxemu.launch.audition.casting import ASKED_FOR
 
-    zx = zxemu.open(file, model, autorun=autorun, usr0=usr0, prefer_music=prefer_music, **options)
+    zx = zxemu.open(
+        file,
+        model,
+        autorun=autorun,
+        usr0=usr0,
+        prefer_music=prefer_music,
+        program=program,
+        **options,
+    )
     for note in zx.load_notes:
         say(note)
     if model is None or zx.model_reason != ASKED_FOR:

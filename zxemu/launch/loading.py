@@ -29,9 +29,16 @@ _OTHER_WAYS_TO_SAVE = {
 
 
 def load(
-    board: Board, opened: Opened, path: Path | None, autorun: bool, manner: autoload.Manner
+    board: Board,
+    opened: Opened,
+    path: Path | None,
+    autorun: bool,
+    manner: autoload.Manner,
+    program: str | None = None,
 ) -> tuple[str, ...]:
     """Whatever can fail does so before the machine is changed. Returns remarks for the user."""
+    if program is not None and not isinstance(opened.content, Disk):
+        raise UsageError(f"{opened.name}: is not a disk, so no program on it can be named.")
     remarks: tuple[str, ...] = ()
     match content := opened.content:
         case Snapshot():
@@ -56,7 +63,7 @@ def load(
         case Disk():
             from zxemu.launch.disks.starting import start_disk
 
-            remarks = start_disk(board, content, opened.name, path, autorun)
+            remarks = start_disk(board, content, opened.name, path, autorun, program)
         case Replay():
             from zxemu.launch.replays import start_replay
 

@@ -370,6 +370,7 @@ class Machine:
         usr0: bool = False,
         name: str | None = None,
         address: int | None = None,
+        program: str | None = None,
     ) -> None:
         """Load as `zxemu.open` does. For a tape, listing or code, the machine is reset first."""
         opened, path = launch.find_and_read(file, self.model, name, address)
@@ -380,7 +381,7 @@ class Machine:
                 board, opened, path, manner, keeps_model=True, keeps_ram=True, keeps_addons=True
             )
             manner, remarks = verdict.setup.manner, verdict.complaints
-        self.load_notes = launch.load(board, opened, path, autorun, manner) + remarks
+        self.load_notes = launch.load(board, opened, path, autorun, manner, program) + remarks
 
     def save(self, file: FilePath, *, z80_version: int = 3) -> None:
         """Save a snapshot, or the BASIC program as a tape, by the file's extension."""

@@ -27,13 +27,14 @@ def open(
     prefer_music: bool = False,
     name: str | None = None,
     address: int | None = None,
+    program: str | None = None,
     **options: Any,
 ) -> Machine:
     """A machine with a tape, disk, snapshot, recording, cartridge, listing or other program loaded.
 
     With no `model`, the file chooses one, and a tape is tried out first: see docs/choosing.md.
     `file` may be bytes, which `name` names. With an `address`, it is a raw binary.
-    `options` are those of `Machine`.
+    `program` names the one to start on a disk. `options` are those of `Machine`.
     """
     model = None if model is None else find_model(model).name
     opened, path = find_and_read(file, model, name, address)
@@ -57,7 +58,7 @@ def open(
         options |= {"ram": setup.ram_k, "addons": setup.addons}
         zx = Machine(setup.model, fast_load=fast_load, **options)
     zx.model_reason = explain(verdict, first_model, reason)
-    zx.load_notes = loading.load(board_of(zx), opened, path, autorun, setup.manner)
+    zx.load_notes = loading.load(board_of(zx), opened, path, autorun, setup.manner, program)
     zx.load_notes += verdict.complaints if autorun else ()
     if isinstance(opened.content, Snapshot):  # what is asked for outranks what the file names
         if options.get("joystick") is not None:

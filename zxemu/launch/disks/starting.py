@@ -4,7 +4,7 @@ from pathlib import Path
 
 from zxemu.board.board import Board
 from zxemu.board.devices.drive import DiskDrive, drive_of
-from zxemu.errors import FormatError
+from zxemu.errors import FormatError, UsageError
 from zxemu.formats.disk.contents import Disk, System
 from zxemu.launch.disks import plus3, trdos
 
@@ -26,9 +26,19 @@ def drive_for(board: Board, disk: Disk, name: str) -> DiskDrive:
 
 
 def start_disk(
-    board: Board, disk: Disk, name: str, path: Path | None, autorun: bool
+    board: Board,
+    disk: Disk,
+    name: str,
+    path: Path | None,
+    autorun: bool,
+    program: str | None = None,
 ) -> tuple[str, ...]:
     """Whatever can fail does so before the machine is changed. Returns remarks for the user."""
-    drive_for(board, disk, name).insert(disk, name, path)
-    start = trdos.start if disk.system == System.BETA else plus3.start
-    return start(board, disk, name, autorun)
+    drive, is_beta = drive_for(board, disk, name), disk.system == System.BETA
+    programs_on = trdos.programs_on if is_beta else plus3.programs_on
+    if program is not None and program not in (programs := programs_on(disk)):
+        choices = f"Choose from: {', '.join(programs)}." if programs else "It has none."
+        raise UsageError(f"{name}: has no BASIC program called {program!r}. {choices}")
+    drive.insert(disk, name, path)
+    start = trdos.start if is_beta else plus3.start
+    return start(board, disk, name, autorun, program)
