@@ -230,6 +230,15 @@ def test_the_loaders_disk_error_does_not_reach_the_program(zx, tmp_path):
     assert zx.basic.variables == {"a$": "x"}
 
 
+@pytest.mark.zx_models("plus3")
+@pytest.mark.parametrize(("line", "shown"), [("GO TO 10", "Loader"), ("REM", "0 OK")])
+def test_the_loader_is_used_unless_its_error_would_show(zx, tmp_path, line, shown):
+    (tmp_path / "a.bas").write_text(f"10 {line}\n")
+    zx.load(tmp_path / "a.bas")
+    zx.run(frames=50)
+    assert shown in zx.screen.text()
+
+
 def test_typing_waits_for_a_long_load_by_pulses(tmp_path):
     (tmp_path / "a.bas").write_text(f"10 REM {'x' * 8000}\n20 INPUT a$\n")  # some 50 seconds
     zx = zxemu.open(tmp_path / "a.bas", fast_load=False)

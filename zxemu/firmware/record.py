@@ -22,13 +22,21 @@ class ErrorHandler(NamedTuple):
     stack_variable: int | None  # ERR_SP, by which a program can trap errors
 
 
+class DiskFallback(NamedTuple):
+    """The +3's Loader tries the drive first, and never clears the error that an empty one gives."""
+
+    tape_loader: Landmark
+    leftover_report: str
+    command: str  # which loads a tape from BASIC instead
+
+
 class Loading(NamedTuple):
     """How a user loads a tape."""
 
     keys: str  # before ENTER
     command_prefix: str = ""  # for a LOAD that is typed out
     slow_loader: Landmark | None = None  # to run on to, since it is long in coming
-    with_drive: "Loading | None" = None  # typed in BASIC, where the menu would try a disk first
+    disk_fallback: DiskFallback | None = None
     # Where LOAD begins and ends, if no program can start itself and RUN must be typed.
     manual_start: tuple[int, int] | None = None
 

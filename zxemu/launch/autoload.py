@@ -1,5 +1,6 @@
 """Booting the ROM and typing what loads a tape, as a user would."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -7,12 +8,16 @@ from pathlib import Path
 
 from zxemu.board.board import Board
 from zxemu.board.devices.deck import Deck
+from zxemu.board.devices.drive import drive_of
 from zxemu.errors import FormatError, UsageError
 from zxemu.firmware.basic import Basic
 from zxemu.firmware.keys import layout
 from zxemu.firmware.known import firmware_of
 from zxemu.firmware.landmarks import run_to_landmark
+from zxemu.firmware.record import DiskFallback
 from zxemu.firmware.roms.sinclair48 import SINCLAIR_48
+from zxemu.firmware.screen_text import screen_text
+from zxemu.firmware.traps import TapeTraps
 from zxemu.firmware.typist import Typist, run_frames_of
 from zxemu.formats.tape.blocks import DataBlock, Zx8xBlock
 from zxemu.formats.tape.contents import NO_AUTOSTART, Header, Kind, Tape, programs, rom_blocks
@@ -25,6 +30,8 @@ _ZX81_D_FILE, _ZX81_NXTLIN = 0x03, 0x20  # offsets in an image
 _ZX80_LONGEST_LOAD_SECONDS = 1200
 _KEY_SCAN_TSTATES = 2000
 _LONGEST_SECONDS_TO_LOADER = 20
+_TRIAL_SECONDS = 20
+_INPUT_LINE = re.compile(rb"\xee[^\r]*\xca")
 ZX81_RAMTOP = 0x4004
 
 
@@ -160,9 +167,10 @@ def _enter_load(board: Board, tape: Tape, autorun: bool, manner: Manner) -> None
         rest = ': LOAD ""' if programs(tape) else ""
         Basic(board).enter(f'{clear}{loading.command_prefix}LOAD ""CODE{rest}')
         return
-    if loading.with_drive and board.model.has_disk_controller:
-        loading = loading.with_drive
-        type_in_basic(board, loading.keys)
+    if (fallback := loading.disk_fallback) and board.model.has_disk_controller:
+        loading = loading._replace(slow_loader=fallback.tape_loader)
+        if not _suits_fallback(board, tape, fallback):
+            type_in_basic(board, fallback.command)
     else:
         _type(board, loading.keys)
     if loading.manual_start and autorun and programs(tape):
@@ -172,6 +180,18 @@ def _enter_load(board: Board, tape: Tape, autorun: bool, manner: Manner) -> None
     tap_enter(board)
     if loader := loading.slow_loader:
         run_to_landmark(board, [loader], _after_seconds(board, _LONGEST_SECONDS_TO_LOADER))
+
+
+def _suits_fallback(board: Board, tape: Tape, fallback: DiskFallback) -> bool:
+    """Whether the menu's Loader would come to the tape, and its leftover error would not show."""
+    drive = drive_of(board)
+    if (drive and drive.disk) or any(_INPUT_LINE.search(each.program) for each in programs(tape)):
+        return False
+    twin = board.fork()
+    twin.device(TapeTraps).set_fast(True)
+    tap_enter(twin)
+    twin.run(_after_seconds(twin, _TRIAL_SECONDS))
+    return fallback.leftover_report not in screen_text(twin)
 
 
 def starts_with_code(tape: Tape) -> bool:

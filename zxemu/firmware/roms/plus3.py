@@ -2,7 +2,7 @@
 
 from zxemu.firmware.editors.spectrum import EDITOR_MODE, KEY_LOOP, Editor48, Editor128, messages_in
 from zxemu.firmware.landmarks import Landmark
-from zxemu.firmware.record import Loading
+from zxemu.firmware.record import DiskFallback, Loading
 from zxemu.firmware.roms.sinclair48 import SINCLAIR_48
 from zxemu.firmware.roms.sinclair128 import SINCLAIR_128
 
@@ -33,14 +33,12 @@ class EditorPlus3(Editor128):
         return memory[EDITOR_MODE] == self._LOADER_MODE and memory[self._LOAD_DRIVE] == ord("T")
 
 
-# The menu's Loader would start a disk. With none it turns to tape, but never clears its "Drive not
-# ready", and that stops a program at its first INPUT LINE.
-_PAST_THE_DRIVE = Loading('cls:load"t:":load""', slow_loader=Landmark(0x0556, "140815f3"))
+_FALLBACK = DiskFallback(Landmark(0x0556, "140815f3"), "Drive not ready", 'cls:load"t:":load""')
 
 PLUS_3 = SINCLAIR_128._replace(
     roms=("plus3-0", "plus3-1", "plus3-2", "plus3-3"),
     font=SINCLAIR_48.font._replace(offset=0xFD00),
     editors=(EditorPlus3, Editor48),
-    loading=Loading("", command_prefix='LOAD "t:": ', with_drive=_PAST_THE_DRIVE),
+    loading=Loading("", command_prefix='LOAD "t:": ', disk_fallback=_FALLBACK),
     program_ends=(*SINCLAIR_48.program_ends, Landmark(0x25CB, "ed7bb25c33")),
 )
