@@ -95,6 +95,7 @@ class Ula(NamedTuple):
     floating_bus: FloatingBus = FloatingBus.ULA
     snows: bool = True
     border_lines: tuple[int, int] = (48, 56)  # shown above and below the paper
+    latches_fe_late: bool = False  # as the write ends, which is 2 T after it begins
     border_step_tstates: int = 4  # how often the border can change: 1, 2 or 4. Each is 2 pixels.
 
     @property
@@ -181,7 +182,7 @@ _SCLD_60HZ = Ula(
 _PENTAGON_LOGIC = Ula(
     224, 320, 36, 17987, 17988, 17990, delays=(0,), contended_banks=(),
     contends_without_mreq=False, floating_bus=FloatingBus.NONE, snows=False,
-    border_step_tstates=1,
+    border_step_tstates=1, latches_fe_late=True,
 )  # fmt: skip
 
 _48K = Model(

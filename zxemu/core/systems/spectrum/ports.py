@@ -1,6 +1,6 @@
 """I/O cycles: their contention, the ULA's own port, and the signals to the devices."""
 
-from zxemu.core.build.jit import compiled, inline
+from zxemu.core.build.jit import compiled, inline, rarely
 from zxemu.core.chips.deck import notice_read, tape_level
 from zxemu.core.chips.keyboard import scan_keys
 from zxemu.core.chips.traps import check_tape_traps
@@ -55,10 +55,12 @@ def port_in(z: Spectrum, port: int) -> int:
 @compiled
 def port_out(z: Spectrum, port: int, value: int) -> None:
     _spend_first_tstate(z, port)
-    if _is_fe(z, port):
+    if _is_fe(z, port) and not z.latches_fe_late:
         _write_fe(z, value)
     signal(z, Phase.WRITE.value, port, value)
     _spend_until_last_tstate(z, port)
+    if rarely(z.latches_fe_late) and _is_fe(z, port):
+        _write_fe(z, value)
     z.t += 1
     signal(z, Phase.AFTER_WRITE.value, port, value)
 

@@ -81,6 +81,7 @@ class Spectrum(Computer):
     top_border_lines: Derived[int]
     picture_lines: Derived[int]
     border_step_tstates: Derived[int]
+    latches_fe_late: Derived[int]
     contended_banks: Derived[int]  # a bit for each
     contends_without_mreq: Derived[int]
     floats_everywhere: Derived[int]
