@@ -58,7 +58,7 @@ class SpectrumBoard(Board):
         z.frame_tstates = ula.frame_tstates
         z.top_border_lines = ula.border_lines[0]
         z.picture_lines = PAPER_LINES + sum(ula.border_lines)
-        z.border_step_tstates = ula.border_step_tstates
+        z.border_step_tstates, z.latches_fe_late = ula.border_step_tstates, ula.latches_fe_late
         z.contended_banks = sum(1 << bank for bank in ula.contended_banks)
         z.contends_without_mreq, z.snows = ula.contends_without_mreq, ula.snows
         z.floats_everywhere = ula.floating_bus == FloatingBus.ULA

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import zxemu
 from tests.assembling import execute, read_port, start, write_port
 from tests.beta_rig import (
     BASIC_FILLER,
@@ -18,6 +19,7 @@ from tests.beta_rig import (
     read,
 )
 from tests.blank import blank
+from tests.outside import media
 from zxemu.errors import FormatError, UsageError
 
 every_host = pytest.mark.parametrize("model", ["48k", "128k", "plus2", "pentagon"])
@@ -135,3 +137,24 @@ def test_a_pentagons_picture_follows_writes_in_mid_frame(shadow):
     execute(zx, "LD (HL),16", at=17988 + 3 * 224 + 150, hl=0xD800 if shadow else 0x5800)
     start(zx, "HALT")
     assert np.array_equal(next(zx.frames(1)).image[48:56, 48], [0] * 4 + [2] * 4)
+
+
+def test_a_pentagons_border_changes_every_two_pixels():
+    zx, edges = blank("pentagon"), []
+    for delay in range(4):
+        write_port(zx, 0xFE, 0)
+        start(zx, "HALT")
+        zx.run(frames=1)
+        write_port(zx, 0xFE, 2, at=17988 - 224 + delay)
+        start(zx, "HALT")
+        edges.append(int(next(zx.frames(1)).image[47].argmax()))
+    assert np.diff(edges).tolist() == [2, 2, 2]
+
+
+def test_a_flag_that_is_drawn_across_a_pentagons_border_joins_up():
+    media("roms/pentagon.rom")
+    media("roms/trdos-5.03.rom")
+    zx = zxemu.open(media("corpus/pentagon/UKflag.sna"), "pentagon")
+    image = list(zx.frames(10))[-1].image
+    assert np.array_equal(image[47, 130:220], image[48, 130:220])
+    assert set(image[47, 130:220]) == {2, 7}
