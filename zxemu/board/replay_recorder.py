@@ -108,34 +108,31 @@ class ReplayRecorder(Observer):
             board.connect([*others, self._log])
         if self._left_as != self._looks() or self._memory_left != board.store.data:
             self._end_stretch()
-        # Players know no NMI, and not all of them can begin with an interrupt.
-        is_int_next = self._is_int_active and z.iff1
-        is_int_next = is_int_next and (z.pace.is_counted or z.int_refused_at != board.tstates)
-        if not self._start and not is_int_next and not z.nmi_pending:
+        if not self._start and self._can_start:
             self._start_stretch()
         z.frame_deadline = min(z.frame_deadline, z.frame_count + 1)
-        if self._is_int_active or not self._start:
+        if self._is_int_active or z.nmi_pending:
             z.deadline = min(z.deadline, board.tstates + 1)
         self._call_began = board.tstates, z.frame_count, fetch_count(z), self._log.state.count
 
     def after_core(self) -> None:
         if self._has_ended:
             return
+        self._is_frame_overdue |= self._board.z.frame_count != self._call_began[1]
         if self._start:
             self._note_call()
         self._left_as, self._memory_left[:] = self._looks(), self._board.store.data
 
     def _note_call(self) -> None:
         z = self._board.z
-        began, frame_count, start_fetches, start_ins = self._call_began
+        began, _, start_fetches, start_ins = self._call_began
         self._fetches += fetch_count(z) - start_fetches
         self._ins += self._log.since(start_ins)
-        self._is_frame_overdue |= z.frame_count != frame_count
         if fetch_count(z) == start_fetches and self._board.tstates > began:  # so it was INT
             self._end_frame()
             if began in (z.iff2_copied_at, z.int_refused_at):
                 self._end_stretch()  # players disagree about INT after LD A,I, LD A,R and EI
-        elif self._is_frame_overdue and (not z.iff1 or z.port_ff & _INT_MASKED):
+        elif self._is_frame_overdue and self._ignores_int:
             self._end_frame()  # a player ends each frame with INT, which is harmless only now
         elif self._fetches > contents.MOST_FETCHES - _MOST_FETCHES_IN_A_CALL:
             self._end_stretch()
@@ -145,6 +142,22 @@ class ReplayRecorder(Observer):
         z = self._board.z
         paging = z.read_offsets.tobytes(), z.port_7ffd, z.port_1ffd, z.port_ff
         return capture_registers(z), z.nmi_pending, z.epoch, z.t, paging
+
+    @property
+    def _can_start(self) -> bool:
+        """Players know no NMI, and they disagree about whether INT follows a later snapshot.
+
+        So that waits until INT would make no difference, which is so once the next is taken.
+        """
+        z = self._board.z
+        cannot_wait = not self._stretches or self._is_frame_overdue  # a program may miss INT
+        is_wanted = cannot_wait and not self._is_int_active
+        return not z.nmi_pending and (is_wanted or self._ignores_int)
+
+    @property
+    def _ignores_int(self) -> bool:
+        z = self._board.z
+        return not z.iff1 or bool(z.port_ff & _INT_MASKED)
 
     @property
     def _is_int_active(self) -> bool:
@@ -162,11 +175,10 @@ class ReplayRecorder(Observer):
 
     def _start_stretch(self) -> None:
         snapshot = plain_snapshot(self._board)
-        # Fuse sends INT after each snapshot but the first, unless that says it is just after EI.
-        snapshot.registers.after_ei |= bool(self._stretches) and snapshot.registers.iff1
         file = SnapshotFile("szx", write_szx(snapshot))
         self._start = Stretch(file, snapshot.frame_tstates, ())
         self._size_bytes += len(file.data)
+        self._is_frame_overdue = False
 
     def _end_frame(self) -> None:
         if self._fetches:
