@@ -136,6 +136,7 @@ class ReplayRecorder(Observer):
             self._end_frame()  # a player ends each frame with INT, which is harmless only now
         elif self._fetches > contents.MOST_FETCHES - _MOST_FETCHES_IN_A_CALL:
             self._end_stretch()
+            self._is_frame_overdue = True  # so the next starts at once
 
     def _looks(self) -> object:
         """All but the memory that decides what the CPU does next."""
