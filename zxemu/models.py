@@ -111,6 +111,7 @@ class Model:
     standard_name: str  # of the machine that other emulators' files would call it
     clock_hz: int
     roms: tuple[str, ...]  # names in the ROM catalogue, in paging order
+    stand_in: str = ""  # the model that runs its snapshots where those ROMs cannot be had
     upgrade_roms: tuple[str, ...] = ()  # of another size, which its socket takes too
     dialect: DialectName  # of the ROM in it
     ram_k: int
@@ -237,6 +238,7 @@ _PENTAGON = _variant(
     "Pentagon 128",
     clock_hz=3_500_000,
     roms=("pentagon", TR_DOS_ROM),
+    stand_in="128k",
     ula=_PENTAGON_LOGIC,
     paging_latches_reads=False,
     takes_printer=False,

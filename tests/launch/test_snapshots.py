@@ -51,3 +51,15 @@ def test_a_16k_takes_back_its_sna(zx, tmp_path):
     with pytest.warns(zxemu.ZxWarning, match="opens as a 48K"):
         zx.save(tmp_path / "a.sna")
     assert zxemu.open(tmp_path / "a.sna", "16k").basic.variables == {"a": 42}
+
+
+def test_a_pentagons_snapshot_runs_on_a_128k_without_its_roms(tmp_path, monkeypatch):
+    saved = blank("pentagon")
+    saved.memory[0x8000] = 42
+    saved.save(tmp_path / "a.z80")
+    monkeypatch.setenv("ZXEMU_MEDIA", str(tmp_path / "empty"))
+    with pytest.warns(zxemu.ZxWarning, match="runs on a 128k"):
+        zx = zxemu.open(tmp_path / "a.z80")
+    assert (zx.model, zx.memory[0x8000]) == ("128k", 42)
+    with pytest.raises(zxemu.MissingRom):
+        zxemu.open(tmp_path / "a.z80", model="pentagon")

@@ -1,11 +1,13 @@
 """`zxemu.open`."""
 
+import warnings
 from pathlib import Path
 from typing import Any
 
 from zxemu.arguments import names
 from zxemu.board.assembly import set_plugged
 from zxemu.board.devices.printers import ZxPrinter
+from zxemu.errors import FormatError, MissingRom, ZxWarning
 from zxemu.files import FileOrBytes
 from zxemu.formats.snapshot.contents import Snapshot
 from zxemu.launch import loading
@@ -41,7 +43,15 @@ def open(
     first_model, reason = first_choice(opened, model, usr0)
     if needed := needed_addons(opened, first_model):
         options["addons"] = (*names(options.get("addons"), "addons"), *needed)
-    zx = Machine(first_model, fast_load=fast_load, **options)
+    try:
+        zx = Machine(first_model, fast_load=fast_load, **options)
+    except (MissingRom, FormatError):  # it lacks its ROMs, or the user's own do not fit it
+        wanted = find_model(first_model)
+        if model or not wanted.stand_in or not isinstance(opened.content, Snapshot):
+            raise
+        first_model, reason = wanted.stand_in, f"the {wanted.title}'s ROMs are not to hand"
+        zx = Machine(first_model, fast_load=fast_load, **options)
+        warnings.warn(f"{opened.name}: runs on a {first_model}, since {reason}.", ZxWarning, 2)
     board, rom = board_of(zx), options.get("rom")
     verdict = choose_setup(
         board,
