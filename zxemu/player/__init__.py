@@ -31,6 +31,7 @@ def play(
     steady: bool | None = None,
     should_close: Callable[[], bool] = lambda: False,
     remote: Remote | None = None,
+    on_machine: Callable[[Machine], None] = lambda _: None,
 ) -> Machine:
     """Show the machine until the window closes, and return the machine that was running then.
 
@@ -38,13 +39,14 @@ def play(
     `seconds` and `frames` close it after that much emulated time. `reload` is polled, and may
     return a machine to run instead. `open_options` go to the machines that the user opens.
     `steady` overrides the setting `steady_picture` for this run. `should_close` is polled too.
-    `remote` is a debugger, which stops and starts the machine.
+    `remote` is a debugger, which stops and starts the machine. `on_machine` is told of each
+    machine that takes the place of the last, as in rewinding.
     """
     check_display()
     from zxemu.player.player import open_player
 
     with open_player(machine, title, open_options or {}, source) as player:
-        player.remote = remote
+        player.remote, player.session.on_machine = remote, on_machine
         if steady is not None:
             player.settings.steady_picture = steady
         if offer_catalogue:

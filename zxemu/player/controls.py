@@ -10,9 +10,12 @@ from zxemu.errors import ZxError
 from zxemu.player.input.hotkeys import Hotkey
 from zxemu.player.input.key_feeder import KeyFeeder
 from zxemu.player.input.mouse import RELEASE_KEY, Mouse
+from zxemu.player.menus.disk import DiskMenu, program_choice, swap_or_start
 from zxemu.player.menus.help_page import HelpPage
 from zxemu.player.menus.key_map import KeyMapMenu
 from zxemu.player.menus.machines import machine_menu
+from zxemu.player.menus.media import media_menu
+from zxemu.player.menus.menu import ENTER_KEYS
 from zxemu.player.menus.pokes import PokesMenu
 from zxemu.player.menus.printer_page import PrinterPage
 from zxemu.player.menus.programs import program_menu
@@ -28,6 +31,7 @@ from zxemu.player.settings import Settings, label_of, save_setting, settings_fil
 
 REWIND = Hotkey("PageUp", "Hold to rewind", None)
 TURBO = Hotkey("PageDown", "Hold for turbo", None)
+_SKIPS = {pygame.K_LEFT: -1, pygame.K_RIGHT: 1}
 
 
 class Controls:
@@ -59,7 +63,11 @@ class Controls:
             Hotkey("F4", "Settings", page(lambda: settings_menu(self._settings, self._set))),
             Hotkey("F5", "Reset", self._reset),
             Hotkey("F6", "Open a program", page(lambda: program_menu(session, self.show))),
-            Hotkey("F7", "Tape", page(lambda: TapeMenu(session, self._messages, self.show))),
+            Hotkey(
+                "F7",
+                "Tape, disk, RZX",
+                page(lambda: media_menu(session, self._messages, self.show)),
+            ),
             Hotkey("F8", "Pause", self._toggle_pause),
             Hotkey("F9", "Model, add-ons", page(lambda: machine_menu(session, self.show))),
             Hotkey("F10", "Printer", page(lambda: PrinterPage(session))),
@@ -67,6 +75,7 @@ class Controls:
             Hotkey("F12", "Screenshot", self._screenshot),
             REWIND,
             TURBO,
+            Hotkey("Insert", "Record an RZX", partial(self._record, ".rzx")),
             Hotkey("Shift+Insert", "Paste (or Ctrl+V)", self._paste),
             Hotkey("Shift+F1", "Keys by position", step("keyboard")),
             Hotkey(RELEASE_KEY, "Release the mouse", self._mouse.release),
@@ -101,6 +110,11 @@ class Controls:
         """The machine boots behind the menu, and typing goes straight to it."""
         self.show(program_menu(self._session, self.show, pauses=False))
 
+    def offer_disk_programs(self) -> None:
+        if self._session.needs_program_chosen:
+            self._session.needs_program_chosen = False
+            self.show(program_choice(self._session))
+
     def handle(self, event: pygame.Event) -> bool:
         """Act on an event. True keeps it from the machine."""
         if event.type == pygame.KEYUP:
@@ -125,9 +139,18 @@ class Controls:
             self._toggle_pause()
         elif event.key == pygame.K_v and self._is_paste_modifier(event):
             self._paste()
+        elif self._session.playback.is_playing and not self.overlay:
+            self._steer_playback(event.key)
         else:
             return False
         return True
+
+    def _steer_playback(self, key: int) -> None:
+        if key in _SKIPS:
+            self._session.playback.skip(_SKIPS[key])
+        elif key in ENTER_KEYS:
+            self._feeder.cancel()
+            self._session.playback.take_over()
 
     def _is_paste_modifier(self, event: pygame.Event) -> bool:
         """By position, Ctrl is SYMBOL SHIFT and V may be a game's key."""
@@ -137,8 +160,13 @@ class Controls:
     def _drop(self, file: Path) -> None:
         if isinstance(self.overlay, TapeMenu):
             return self.overlay.insert(file)
-        self._session.open(file)
-        self.show(None)
+        if isinstance(self.overlay, DiskMenu):
+            self._session.disks.insert(file)
+            return self.show(None)
+        question = swap_or_start(self._session, file)
+        if not question:
+            self._session.open(file)
+        self.show(question)
 
     def _page(self, make: Callable[[], Overlay]) -> Callable[[], None]:
         """An action that opens an overlay, or closes the one that it opened."""
@@ -167,7 +195,7 @@ class Controls:
 
     def _reset(self) -> None:
         self._feeder.cancel()
-        self._session.machine.reset()
+        self._session.reset()
         self.is_paused = False
         self._messages.say("Reset. Hold PageUp to undo it.")
 

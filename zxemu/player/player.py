@@ -29,6 +29,7 @@ from zxemu.player.session.source import Source
 from zxemu.player.settings import Settings, load_settings, settings_file
 
 _TICK_SECONDS = 0.02  # between pictures, when they are not paced by the machine's frames
+_SEEK_TICK_SECONDS = 0.1
 _REWIND_SPEED = 3
 _RELOAD_POLL_SECONDS = 0.25
 _LONGEST_UNDRAWN_SECONDS = 0.1
@@ -90,11 +91,12 @@ class Player:
                 self.keyboard.watch(event)
                 if self._takes_mouse:
                     self.mouse.handle(event, self.window.picture_scale(self.session.game.image))
-                if not self.controls.handle(event) and not self._is_held:
+                if not self.controls.handle(event) and self._takes_keys:
                     self.keyboard.handle(event)
         with self.messages.catching_trouble():
             if self.session.finish_opening():
                 self.controls.is_paused = False
+            self.controls.offer_disk_programs()
         if not self._takes_mouse:
             self.mouse.release()
 
@@ -120,13 +122,18 @@ class Player:
         return self.controls.holds_machine or bool(self.session.opening or is_stopped)
 
     @property
+    def _takes_keys(self) -> bool:
+        return not (self._is_held or self.session.playback.is_playing)
+
+    @property
     def _takes_mouse(self) -> bool:
         return has_mouse(self.session.machine) and not (self.controls.overlay or self._is_held)
 
     @property
     def _is_hurrying(self) -> bool:
         hurries_tape = self.settings.hurry_tapes and is_loading(self.session.machine)
-        return hurries_tape or TURBO in self.controls.held
+        hurries_disk = self.settings.hurry_disks and self.session.is_disk_busy
+        return hurries_tape or hurries_disk or TURBO in self.controls.held
 
     def advance(self) -> Iterator[Frame]:
         """Run the frames that come before the next picture: one, or none, or in a hurry many."""
@@ -155,6 +162,8 @@ class Player:
         if REWIND in self.controls.held:
             self.session.rewind(_TICK_SECONDS * _REWIND_SPEED)
             self._pacer.rest(_TICK_SECONDS)
+        elif self.session.playback.is_seeking:
+            self._seek()
         elif self._is_held:
             self._pacer.rest(_TICK_SECONDS)
         elif self._is_hurrying:
@@ -168,6 +177,14 @@ class Player:
             self.sound.play(frame.audio, self.session.machine.sample_rate, gain)
             self._pacer.frame_done(frame.tstates / self.session.machine.clock_hz)
             yield frame
+
+    def _seek(self) -> None:
+        playback, until = self.session.playback, time.perf_counter() + _SEEK_TICK_SECONDS
+        self._pacer.rest(0)
+        with self.messages.catching_trouble():
+            while playback.is_seeking and time.perf_counter() < until:
+                playback.seek_on()
+            playback.show_place()
 
     def _run_frame(self) -> Frame:
         keys, pads = self.keyboard.take_directions(), self._gamepads.directions()
@@ -184,7 +201,7 @@ class Player:
         if self._pacer.is_late and time.monotonic() - self._drawn_at < _LONGEST_UNDRAWN_SECONDS:
             return  # a missed picture is noticed less than a gap in the sound
         self._drawn_at = time.monotonic()
-        machine = self.session.machine
+        machine, playback = self.session.machine, self.session.playback
         progress = round(machine.tape.progress, 2) if is_loading(machine) else None
         self.window.set_caption(self.session.caption)
         self.window.draw(
@@ -193,7 +210,7 @@ class Player:
             self.controls.overlay,
             self.messages.current(),
             self._status(progress),
-            progress,
+            playback.progress if playback.is_playing else progress,
             describe_arrows(self.session.game, self.settings),
             self.session.game.earlier if self.settings.blend_frames else None,
         )
@@ -207,6 +224,8 @@ class Player:
             REWIND in self.controls.held and "Rewinding",
             TURBO in self.controls.held and "Turbo",
             tape_progress is not None and f"Tape playing: {tape_progress:.0%}",
+            self.session.is_disk_busy and self.session.disks.status,
+            self.session.playback.status,
             *(f"Recording {suffix[1:].upper()}" for suffix in self.session.keepsakes.recorders),
         ]
         return "   ".join(state for state in states if state)

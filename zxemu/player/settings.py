@@ -48,6 +48,7 @@ class Settings:
     hurry_tapes: bool = _setting(True, _FLAG, "Full speed while a tape plays")
     save_folder: str = _setting("", None, "Where files go, if not to the data folder")
     blend_frames: bool = _setting(False, _FLAG, "Blend alternate frames")
+    hurry_disks: bool = _setting(True, _FLAG, "Full speed while a disk is busy")
 
 
 _FIELDS = {setting.name: setting for setting in fields(Settings)}

@@ -79,3 +79,12 @@ def test_usr0_mode_that_a_trial_chose_is_kept_at_a_restart(start, tmp_path):
     window.run_until("42")
     restart(window, "Add-on: mouse")
     assert '"usr0": true' in games_file().read_text()
+
+
+def test_the_pentagon_and_the_later_add_ons_are_offered(start, tmp_path):
+    window = start()
+    window.drop(listing(tmp_path))
+    window.tap("F9")
+    assert {"Add-on: beta", "Add-on: ulaplus"} <= set(window.rows())
+    window.choose("Model")
+    assert any("Pentagon" in label for label in window.rows())

@@ -1,6 +1,7 @@
 import numpy as np
 import pygame
 import pytest
+from PIL import Image
 
 from zxemu.player.output.picture import draw_picture
 from zxemu.player.settings import Settings
@@ -50,3 +51,17 @@ def test_scanlines_darken_one_line_in_three():
     column = drawn(frame(), (768, 576), border="none", scanlines=True)[:, 0, 0]
     assert (column[0::3] == 200).all() and (column[1::3] == 200).all()
     assert (column[2::3] < 140).all()
+
+
+@pytest.mark.parametrize("setting", ["muted", "scanlines", "blend_frames"])
+def test_a_frame_is_shown_and_saved_in_its_own_palette(start, tmp_path, setting):
+    """GRB 010 101 00 is 49, B6 and 00, by the ULAplus specification's repeating of bits."""
+    (tmp_path / "a.scr").write_bytes(bytes(6912) + bytes([0b010_101_00]) * 64)
+    window = start()
+    window.drop(tmp_path / "a.scr")
+    setattr(window.player.settings, setting, True)
+    window.run(4)
+    assert tuple(window.pixels()[120, 300]) == (0xB6, 0x49, 0)
+    window.tap("F12")
+    with Image.open(tmp_path / "saves" / "a.png") as saved:
+        assert saved.convert("RGB").getpixel((100, 100)) == (0xB6, 0x49, 0)

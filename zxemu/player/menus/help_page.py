@@ -76,7 +76,7 @@ class HelpPage(Overlay):
             canvas.text(hotkey.name, x, y + _LINE_HEIGHT / 2, 22, ACCENT)
             canvas.text(hotkey.meaning, x + _NAME_WIDTHS[index // lines], y + _LINE_HEIGHT / 2, 22)
         tips = (
-            self._how_to_play or "Drop a tape or snapshot on the window to run it.",
+            self._how_to_play or "Drop a tape, disk or snapshot on the window to run it.",
             _TIPS.get(dialect, _TIPS["48k"]),
             "Esc is BREAK and Home is EDIT. A clicked shift waits for a key.",
         )

@@ -82,7 +82,11 @@ def file_menu(folder: Path, choose: Callable[[Path], object], show: Show) -> Men
 
 
 def _is_readable_kind(file: Path) -> bool:
-    return bool(format_named(file.name)) or file.suffix.lower() in _ARCHIVE_SUFFIXES
+    return bool(format_named(file.name)) or is_archive(file)
+
+
+def is_archive(file: Path) -> bool:
+    return file.suffix.lower() in _ARCHIVE_SUFFIXES
 
 
 def list_folder(folder: Path) -> list[Path]:
@@ -90,3 +94,16 @@ def list_folder(folder: Path) -> list[Path]:
         entries = [entry for entry in folder.iterdir() if not entry.name.startswith(".")]
         return sorted(entries, key=lambda entry: entry.name.lower())
     return []
+
+
+def other_sides(file: Path | None) -> list[Path]:
+    """Files beside this one whose names differ from its name by a letter or digit."""
+    if not file:
+        return []
+    alike = [entry for entry in list_folder(file.parent) if entry.suffix == file.suffix]
+    return [
+        other
+        for other in alike
+        if len(other.name) == len(file.name)
+        and sum(a != b for a, b in zip(other.name, file.name, strict=True)) == 1
+    ][:3]

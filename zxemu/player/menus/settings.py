@@ -9,6 +9,7 @@ from zxemu.player.settings import Settings, choices_of, label_of
 _SETTINGS_SHOWN = (
     "keyboard", "arrows_as_joystick", "joystick", "joystick_port", "volume", "muted", "border",
     "scaling", "fullscreen", "scanlines", "blend_frames", "steady_picture", "hurry_tapes",
+    "hurry_disks",
 )  # fmt: skip
 _VOLUME_STEP = 10
 

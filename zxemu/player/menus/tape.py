@@ -7,7 +7,7 @@ from pathlib import Path
 from zxemu.formats.content import ZipRank
 from zxemu.formats.recognising import format_named
 from zxemu.player.menus.menu import Menu, Row, Show
-from zxemu.player.menus.programs import file_menu, folder_of, list_folder, others_in_zip
+from zxemu.player.menus.programs import file_menu, folder_of, other_sides, others_in_zip
 from zxemu.player.messages import Messages
 from zxemu.player.session.session import Session
 
@@ -15,12 +15,15 @@ from zxemu.player.session.session import Session
 class TapeMenu(Menu):
     """The machine runs on behind it, so that loading can be watched."""
 
-    def __init__(self, session: Session, messages: Messages, show: Show) -> None:
+    def __init__(
+        self, session: Session, messages: Messages, show: Show, other_media: Callable[[], list[Row]]
+    ) -> None:
         hint = "Enter winds to a block. A dropped file is inserted, with no reset. Esc closes."
         super().__init__("Tape", self._rows, hint, pauses=False)
         self._session = session
         self._messages = messages
         self._show = show
+        self._other_media = other_media
         file = session.machine.tape.file
         self._offers = [(each, "in the same zip") for each in others_in_zip(file) if _is_tape(each)]
         self._offers += [(each, "other side") for each in other_sides(file)]
@@ -31,7 +34,7 @@ class TapeMenu(Menu):
     def insert(self, file: Path) -> None:
         self._session.machine.tape.insert(file)
         self._messages.say(f"Inserted {file.name}")
-        self._show(TapeMenu(self._session, self._messages, self._show))
+        self._show(TapeMenu(self._session, self._messages, self._show, self._other_media))
 
     def _rows(self) -> list[Row]:
         tape = self._session.machine.tape
@@ -59,6 +62,7 @@ class TapeMenu(Menu):
             Row(f"Insert {file.name}", partial(self.insert, file), why) for file, why in offers
         ]
         rows.append(Row("Insert a tape…", self._browse))
+        rows += self._other_media()
         for index, block in enumerate(tape.blocks):
             place = ("playing" if tape.playing else "next") if index == tape.block else ""
             wind = partial(tape.go_to, index)
@@ -82,16 +86,3 @@ class TapeMenu(Menu):
 def _is_tape(file: Path) -> bool:
     named = format_named(file.name)
     return named is not None and named.kind.zip_rank == ZipRank.TAPE
-
-
-def other_sides(file: Path | None) -> list[Path]:
-    """Tapes beside this one whose names differ from its name by a letter or digit."""
-    if not file:
-        return []
-    tapes = [entry for entry in list_folder(file.parent) if entry.suffix == file.suffix]
-    return [
-        tape
-        for tape in tapes
-        if len(tape.name) == len(file.name)
-        and sum(a != b for a, b in zip(tape.name, file.name, strict=True)) == 1
-    ][:3]

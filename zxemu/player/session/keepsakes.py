@@ -5,7 +5,7 @@ from pathlib import Path
 
 from zxemu.board.saves import SavedFile
 from zxemu.errors import ZxError
-from zxemu.machine.machine import Machine
+from zxemu.machine.machine import Machine, board_of
 from zxemu.machine.recording import Recorder, open_recorder
 from zxemu.player.messages import Messages
 from zxemu.player.session.save_folder import SaveFolder
@@ -28,8 +28,12 @@ class Keepsakes:
         if suffix in self.recorders:
             return self._finish_recording(suffix)
         file = self._folder.new_file(self.title, suffix)
-        self.recorders[suffix] = open_recorder(file, machine)
+        self.recorders[suffix] = open_recorder(file, machine, board_of(machine))
         self._messages.say(f"Recording to {file}. The same key stops.")
+
+    def follow(self, machine: Machine) -> None:
+        for recorder in self.recorders.values():
+            recorder.follow(board_of(machine))
 
     def stop_recording(self) -> None:
         for suffix in list(self.recorders):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 
 from zxemu.board.frame import Frame
-from zxemu.errors import ZxError
+from zxemu.errors import OutOfStep, ZxError
 from zxemu.machine.machine import Machine
 from zxemu.player.session.source import Source
 
@@ -33,4 +33,8 @@ class Opening:
 
 def preview(machine: Machine) -> Frame:
     """The next frame, from a copy. Making it has all that a frame needs compiled."""
-    return next(machine.fork().frames(1))
+    copy = machine.fork()
+    try:
+        return next(copy.frames(1))
+    except OutOfStep:  # which the machine itself will report
+        return next(copy.frames(1))

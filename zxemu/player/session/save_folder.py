@@ -29,6 +29,10 @@ class SaveFolder:
                 f"{self.path}: cannot be written: {error.strerror}. "
                 "Set save_folder in the settings to a folder that you can write to."
             ) from error
+        return self.place_of(name, suffix)
+
+    def place_of(self, name: str, suffix: str) -> Path:
+        """Where that file is, though the folder may not exist."""
         stem = re.sub(r"[^\w+()-]+", "-", name).strip("-")[:_LONGEST_STEM] or "untitled"
         return self.path / f"{stem}{suffix}"
 

@@ -1,5 +1,6 @@
 """The machine in the window, its past, and changing it for another."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -9,17 +10,19 @@ from typing import Any
 import zxemu
 from zxemu.board.frame import Frame
 from zxemu.debug.breakpoints import Break
-from zxemu.errors import UsageError, ZxError
+from zxemu.errors import OutOfStep, UsageError, ZxError
 from zxemu.machine.machine import Machine, board_of
 from zxemu.models import MODELS, Model
 from zxemu.player.messages import Messages
 from zxemu.player.session import slots
+from zxemu.player.session.disks import Disks
 from zxemu.player.session.game import Game
 from zxemu.player.session.hardware import Hardware
 from zxemu.player.session.hints import RunHint
 from zxemu.player.session.history import History
 from zxemu.player.session.keepsakes import Keepsakes
 from zxemu.player.session.opener import Opened, Opening, preview
+from zxemu.player.session.playback import Playback, stop_replay
 from zxemu.player.session.remembered import note_opened
 from zxemu.player.session.save_folder import SaveFolder
 from zxemu.player.session.source import Source
@@ -50,7 +53,12 @@ class Session:
         recorder = board_of(machine).outside.saves.recorder
         self._save_to = recorder.file if recorder else None
         self.first_source = source
-        self.start(machine, self.first_title, source)
+        self.on_machine: Callable[[Machine], None] = lambda _: None
+        self.needs_program_chosen = False  # from a disk that does not start by itself
+        self.game = _new_game(machine, self.first_title, source)
+        self.disks = Disks(self.game, self.folder, messages)
+        self.playback = Playback(self.game, messages)
+        self._begin(self.game)
         self._introduce()
 
     @property
@@ -60,6 +68,10 @@ class Session:
     @property
     def model(self) -> Model:
         return board_of(self.machine).model
+
+    @property
+    def is_disk_busy(self) -> bool:
+        return bool(self.game.sleeve) and self.machine.disk.busy
 
     def run_frame(self) -> Frame:
         if self._rewound_to:
@@ -74,6 +86,8 @@ class Session:
             self.game.image, self.game.palette = frame.image, frame.palette
         for recorder in self.keepsakes.recorders.values():
             recorder.add(frame)
+        self.disks.after_frame()
+        self.playback.after_frame()
         if hint := self._run_hint.after_frame(self.machine):
             self._messages.hint(hint)
         return frame
@@ -81,6 +95,9 @@ class Session:
     def _next_frame(self) -> Frame:
         try:
             return next(self.machine.frames(1))
+        except OutOfStep as error:
+            self.playback.give_up(error)
+            return self._next_frame()
         except ZxError as error:
             if not self._save_to or isinstance(error, Break):
                 raise
@@ -93,6 +110,7 @@ class Session:
         """Show a Spectrum's screen as it is in memory. A ZX80 or ZX81 has none unless it runs."""
         if self.model.ula:
             copy = self.machine.fork()
+            stop_replay(copy)
             copy.cpu.halted, copy.cpu.iff1 = True, False
             *_, frame = copy.frames(2)  # the first is partly drawn already
             self.game.image, self.game.palette, self.game.earlier = frame.image, frame.palette, None
@@ -100,15 +118,36 @@ class Session:
     def rewind(self, seconds: float) -> None:
         past = self.history.go_back(seconds)
         if past and past is not self._rewound_to:
-            self._take(past.fork())
+            self._go_back_to(past.fork())
             self._rewound_to = past
 
     def start(self, machine: Machine, title: str, source: Source | None = None) -> None:
         """Run another machine. Rewinding brings the old one back."""
-        frame, source = preview(machine), source or Source()
-        self._take(Game(machine, title, source, machine.joystick_kind, frame.image, frame.palette))
-        self._run_hint = RunHint(machine)
+        game = _new_game(machine, title, source)
+        self.disks.keep()
+        self._begin(game)
+
+    def _begin(self, game: Game) -> None:
+        self._take(game)
+        self._run_hint = RunHint(game.machine)
         self._messages.forget("hint")
+        self.playback.introduce()
+        options = game.source.options
+        is_opened = bool(game.source.file and game.machine.disk.file)
+        self.disks.adopt(is_newly_opened=is_opened)
+        is_left_to_start = options.get("autorun", True) and not options.get("program")
+        self.needs_program_chosen = is_opened and is_left_to_start and self.disks.has_choice
+
+    def reset(self) -> None:
+        self.disks.keep()
+        self.machine.reset()
+
+    def start_disk(self, program: str | None = None) -> None:
+        self.needs_program_chosen = program is None and self.disks.has_choice
+        self._messages.forget("news")
+        remarks = self.disks.start(program)
+        for remark in () if self.needs_program_chosen else remarks:
+            self._messages.report(remark)
 
     def open(self, file: str | Path) -> None:
         def make() -> Opened:
@@ -169,11 +208,20 @@ class Session:
         title, model = self.game.title, self.model.title
         return model if title in ("", model) else f"{title} on the {model}"
 
+    def _go_back_to(self, game: Game) -> None:
+        if not self.disks.is_saving:  # half a save, which is being undone, must not spoil the copy
+            self.disks.keep()
+        self._take(game)
+
     def _take(self, game: Game) -> None:
         if self.keepsakes.recorders and game.machine.model != self.machine.model:
             self.keepsakes.stop_recording()  # another model has another clock
         self.game = game
         self.keepsakes.title = game.title
+        self.keepsakes.follow(game.machine)
+        self.disks.follow(game)
+        self.playback.follow(game)
+        self.on_machine(game.machine)
         game.machine.tape.on_save = self.keepsakes.keep_save
         with suppress(UsageError):  # a .tap cannot take what a ZX80 saves
             game.machine.tape.record_to(self._save_to)
@@ -191,10 +239,17 @@ class Session:
         if not self.slot_file(slot).exists():
             self._messages.say(f"There is no {name} of {self.caption} yet")
             return False
-        self._take(slots.restored(self.game, self.slot_file(slot)))
+        self._go_back_to(slots.restored(self.game, self.slot_file(slot)))
+        self.disks.adopt(is_newly_opened=False)
         self._messages.say(f"Loaded {name}")
         return True
 
     def close(self) -> None:
+        self.disks.keep()
         self.keepsakes.close()
         self.machine.tape.on_save = None
+
+
+def _new_game(machine: Machine, title: str, source: Source | None) -> Game:
+    frame, source = preview(machine), source or Source()
+    return Game(machine, title, source, machine.joystick_kind, frame.image, frame.palette)
