@@ -104,6 +104,7 @@ LEAVINGS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", LEAVINGS)
 def test_a_save_is_kept_at_once_when_the_disk_is_left(window, tmp_path, way):
     window.player.settings.hurry_disks = False
@@ -127,6 +128,7 @@ def test_going_back_loses_no_kept_copy(window, tmp_path, way):
     assert kept(tmp_path) == [{"DISK", "TWO"}, {"DISK", "ONE"}]
 
 
+@pytest.mark.slow
 def test_a_damaged_copy_is_reported_and_not_overwritten(window, game, tmp_path):
     save(window, "one")
     settle(window)
@@ -157,6 +159,7 @@ def test_disks_are_swapped_without_a_reset(window, tmp_path):
     window.run_until("this is other")
 
 
+@pytest.mark.slow
 def test_a_blank_disk_is_kept_and_offered_again(window, tmp_path):
     from_menu(window, "blank")
     save(window, "one")

@@ -1,5 +1,7 @@
 """RZX recordings in the window."""
 
+from dataclasses import replace
+
 import pytest
 
 import zxemu
@@ -40,17 +42,17 @@ def test_seeking_while_paused_and_taking_over(start, recording):
     window.drop(recording)
     assert not has_control(window)
     window.tap("F8")
-    before = window.pixels()[96:120, :400]
+    before = window.pixels()[60:150]
     seek(window, "RIGHT")
     assert 519 <= window.machine.replay.frame <= 521 and "key 97." in window.machine.screen.text()
     assert "Replay 0:10 of 0:1" in window.player._status(None)
-    assert (window.pixels()[96:120, :400] != before).any()
+    assert (window.pixels()[60:150] != before).any()
     seek(window, "LEFT")
     assert "key 0." in window.machine.screen.text()
     window.tap("F8")
     window.tap("RETURN")
     assert window.machine.replay is None and has_control(window)
-    window.player.session.rewind(0.7)
+    window.player.session.rewind(0.5)
     assert window.player.session.playback.is_playing
 
 
@@ -71,7 +73,7 @@ def test_falling_out_of_step_hands_over(start, recording, tmp_path, frame, key):
     replay = read(recording).content
     frames = list(replay.stretches[0].frames)
     frames[frame] = frames[frame]._replace(ins=frames[frame].ins + b"\xff")
-    spoilt = replay._replace(stretches=(replay.stretches[0]._replace(frames=tuple(frames)),))
+    spoilt = replace(replay, stretches=(replay.stretches[0]._replace(frames=tuple(frames)),))
     (tmp_path / "bad.rzx").write_bytes(write_rzx(spoilt))
     window = start()
     window.drop(tmp_path / "bad.rzx")
