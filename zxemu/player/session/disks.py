@@ -219,7 +219,7 @@ class Disks:
             return []
         from zxemu.launch.disks import trdos
 
-        return list(trdos.programs_on(disk)) if (disk := self._drive.disk) else []
+        return trdos.programs_on(disk) if (disk := self._drive.disk) else []
 
     @property
     def has_choice(self) -> bool:
@@ -229,11 +229,14 @@ class Disks:
 
     def start(self, program: str | None = None, *, autorun: bool = True) -> tuple[str, ...]:
         """Reset, and start the disk that is in the drive. Returns remarks for the user."""
-        from zxemu.launch.disks import plus3, trdos
+        from zxemu.launch.disks.starting import start_disk
 
         self.keep()
-        board, disk, sleeve = board_of(self._game.machine), self._drive.disk, self._game.sleeve
-        assert disk and sleeve
-        if disk.system == System.BETA:
-            return trdos.start(board, disk, sleeve.name, autorun, program)
-        return plus3.start(board, disk, sleeve.name, autorun)
+        board, disk = board_of(self._game.machine), self._drive.disk
+        assert disk
+        name, file, record = self._drive.disk_name, self._drive.file, self._drive.drive
+        is_protected, bytes_written = record.is_protected, record.cells_written
+        remarks = start_disk(board, disk, name, file, autorun, program)
+        record = self._drive.drive  # starting puts the disk in afresh
+        record.is_protected, record.cells_written = is_protected, bytes_written
+        return remarks
