@@ -132,6 +132,7 @@ def command(
                     seconds=seconds,
                     frames=frames,
                     on_frame=outputs.on_frame,
+                    on_machine=outputs.follow,
                     reload=reload,
                     open_options={name: options[name] for name in ("fast_load", "stereo")},
                     type_text=script.typed,

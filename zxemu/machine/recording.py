@@ -44,7 +44,7 @@ class Recorder(ABC):
 
     def __init__(self, file: FilePath) -> None:
         self.file = Path(file)
-        self._path = self.file.absolute()  # the current folder may change meanwhile
+        self._folder = self.file.absolute().parent  # the current one may change meanwhile
 
     @abstractmethod
     def add(self, frame: Frame) -> None: ...
@@ -59,7 +59,8 @@ class Recorder(ABC):
         """Stop, and write nothing."""
 
     def close(self) -> None:
-        write_file(self._path, self._encode())
+        file = self.file if self.file.is_absolute() else self._folder / self.file.name
+        write_file(file, self._encode())
 
 
 class _WavRecorder(Recorder):
