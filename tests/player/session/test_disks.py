@@ -188,3 +188,23 @@ def test_a_tr_dos_disk_with_several_programs_offers_them(start, tmp_path):
     assert list(window.rows()) == ["one", "two"]
     window.choose("two")
     window.run_until("this is two")
+
+
+def test_a_tr_dos_save_is_kept_as_a_trd(start, tmp_path):
+    booted("pentagon")
+    window = start()
+    window.drop(disk_with(tmp_path / "a.trd", "one"))
+    window.run_until("this is one")
+    window.machine.basic.enter('RANDOMIZE USR 15619: REM : SAVE "two"')
+    window.machine.run(seconds=10)
+    settle(window)
+    (copy,) = (tmp_path / "saves").glob("a.written-*.trd")
+    assert names_on(copy) == {"one.B", "two.B"}
+
+
+def test_a_disk_goes_elsewhere_if_the_save_folder_cannot_be_written(window, tmp_path, monkeypatch):
+    (tmp_path / "saves").write_text("in the way")
+    monkeypatch.chdir(tmp_path)
+    save(window, "one")
+    settle(window)
+    assert names_on(tmp_path / "game-A.dsk") == {"DISK", "ONE"} and "instead" in window.messages

@@ -99,7 +99,9 @@ class Disks:
                 self._messages.report(f"The disk's earlier copy is now {copy.back_up()}")
             copy.write(data, suffix)
         except ZxError as error:
-            file = self._folder.rescue(sleeve.name, suffix, partial(write_file, data=data))
+            file = self._folder.rescue(
+                Path(sleeve.name).stem, suffix, partial(write_file, data=data)
+            )
             self._messages.trouble(f"{error} The disk went to {file} instead.")
         else:
             untouched = f". {sleeve.original.name} is unchanged." if sleeve.original else ""
