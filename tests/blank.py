@@ -3,7 +3,7 @@
 import zxemu
 
 _ROM_K = {"128k": 32, "plus2": 32, "plus2a": 64, "plus3": 64, "ts2068": 24, "zx80": 4, "zx81": 8}
-_ROM_K |= {"pentagon": 48}
+_ROM_K |= {"pentagon": 48, "next": 80}
 
 
 def blank(model, code=b"", **options):

@@ -20,6 +20,7 @@ class Paging(IntEnum):
     SINCLAIR_128 = 1  # port 7FFD
     AMSTRAD = 2  # ports 7FFD and 1FFD
     TIMEX = 3  # ports F4 and FF
+    NEXT = 4  # an MMU of eight slots
 
 
 class FloatingBus(IntEnum):
@@ -69,6 +70,15 @@ ZX8X = Family(
     recording_suffixes=(".tzx",),
     has_banks=False,
     has_symbol_shift=False,
+    scales_tapes=True,
+)
+
+NEXT = Family(
+    "next",
+    snapshot_suffixes=(".zxstate",),
+    recording_suffixes=(".tap", ".tzx"),
+    has_banks=True,
+    has_symbol_shift=True,
     scales_tapes=True,
 )
 
@@ -137,6 +147,11 @@ class Model:
         return tuple(sorted((self.ram_k, *self.other_ram_sizes_k)))
 
     @property
+    def is_spectrum(self) -> bool:
+        """It runs a Spectrum's software, as opposed to a ZX80's or ZX81's."""
+        return self.sync_circuit is None
+
+    @property
     def has_beta(self) -> bool:
         """A Beta 128 disk interface is built in."""
         return TR_DOS_ROM in self.roms
@@ -152,7 +167,8 @@ class Model:
         """Its RAM, by the 128K's bank numbers."""
         if not self.family.has_banks:
             return (0,)
-        return tuple(range(8)) if self.ram_k == 128 else (5, 2, 0)[: self.ram_k // 16]
+        count = self.ram_k // 16
+        return tuple(range(count)) if count >= 8 else (5, 2, 0)[:count]
 
     @property
     def refresh_rates_hz(self) -> tuple[int, ...]:
@@ -294,8 +310,21 @@ _ZX80 = _variant(
     takes_printer=False,
 )
 
+_NEXT = Model(
+    name="next",
+    title="ZX Spectrum Next",
+    family=NEXT,
+    standard_name="next",
+    clock_hz=28_000_000,
+    roms=("next", "next-divmmc", "next-multiface"),
+    dialect="128k",
+    ram_k=1792,  # of its 2 MB; the rest holds ROMs, and the RAM of DivMMC and the Multiface
+    paging=Paging.NEXT,
+    takes_printer=False,
+)
+
 _FIRST = (_16K, _48K, _128K, _PLUS2, _PLUS2A, _PLUS3, _TC2048, _TS2068, _ZX80, _ZX81)
-MODELS: dict[str, Model] = {model.name: model for model in (*_FIRST, _PENTAGON)}
+MODELS: dict[str, Model] = {model.name: model for model in (*_FIRST, _PENTAGON, _NEXT)}
 # What "all" means in a test's list of models. It stays so, that suites which pass go on passing.
 FIRST_MODELS = tuple(model.name for model in _FIRST)
 
@@ -309,6 +338,7 @@ _OTHER_SPELLINGS = {
     "80": "zx80",
     "81": "zx81",
     "ts1000": "zx81",
+    "zxnext": "next",
     "pentagon128": "pentagon",
     "pentagon128k": "pentagon",
 }

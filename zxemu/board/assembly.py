@@ -25,12 +25,7 @@ from zxemu.board.families.spectrum import SpectrumBoard
 from zxemu.board.families.zx8x import Zx8xBoard
 from zxemu.board.options import Options
 from zxemu.errors import UsageError
-from zxemu.models import MODELS, SPECTRUM, ZX8X, Family, Model
-
-_BOARDS: dict[Family, Callable[[Model, bytes, Options], Board]] = {
-    SPECTRUM: SpectrumBoard,
-    ZX8X: Zx8xBoard,
-}
+from zxemu.models import MODELS, NEXT, SPECTRUM, ZX8X, Family, Model
 
 # In the order in which they are served and loaded. Where two answer a read, the later is heard.
 DEVICES: tuple[type[AnyDevice], ...] = (
@@ -62,11 +57,32 @@ DEVICES: tuple[type[AnyDevice], ...] = (
 )
 
 
+def _board_type(family: Family) -> Callable[[Model, bytes, Options], Board]:
+    if family != NEXT:
+        return {SPECTRUM: SpectrumBoard, ZX8X: Zx8xBoard}[family]
+    from zxemu.board.families.next import NextBoard
+
+    return NextBoard
+
+
+def devices_for(family: Family) -> tuple[type[AnyDevice], ...]:
+    """The Next's own are many, so only a Next imports them."""
+    if family != NEXT:
+        return DEVICES
+    from zxemu.board.devices.next.parts import PARTS
+
+    return DEVICES + PARTS
+
+
 def assemble(model: Model, rom: bytes, options: Options) -> Board:
     """At power-on."""
-    board = _BOARDS[model.family](model, rom, options)
+    board = _board_type(model.family)(model, rom, options)
     addons = [_addon(model, options, name) for name in options.addons]
-    fitted = (kind for kind in DEVICES if kind.is_built_into(model, options) or kind in addons)
+    fitted = (
+        kind
+        for kind in devices_for(model.family)
+        if kind.is_built_into(model, options) or kind in addons
+    )
     board.connect(kind(board) for kind in fitted)
     board.reset()
     board.forget_frames()
@@ -85,7 +101,7 @@ def set_plugged(board: Board, kind: type[AnyDevice], is_plugged: bool) -> None:
     devices = [device for device in board.devices.values() if device.name != kind.name]
     if is_plugged:
         devices.append(board.find(kind) or kind(board))
-    places = {each: place for place, each in enumerate(DEVICES)}
+    places = {each: place for place, each in enumerate(devices_for(board.model.family))}
     board.connect(sorted(devices, key=lambda device: places.get(type(device), len(places))))
 
 

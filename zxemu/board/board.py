@@ -115,6 +115,11 @@ class Board(ABC):
         """Since power-on."""
         return self.z.epoch + self.z.t
 
+    @property
+    def cpu_tstates(self) -> int:
+        """The CPU's own, which differ where it can change its speed."""
+        return self.tstates
+
     def run(
         self,
         deadline: int = NEVER,

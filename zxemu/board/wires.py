@@ -35,16 +35,15 @@ def lay(wiring: Wiring, leads: Iterable[Lead]) -> None:
     """Within a phase, handlers are called in this order."""
     ordered = sorted(leads, key=lambda lead: lead.phase)
     assert len(ordered) < MOST_WIRES
-    wiring.first[:] = _first_wires(tuple(lead[:3] for lead in ordered))
+    wiring.first[:], wiring.last[:] = _spans(tuple(lead[:3] for lead in ordered))
     rows = wiring.buffer.view(Wiring.dtype)["wires"][0]
-    for number, lead in enumerate(ordered, 1):
-        has_next = number < len(ordered) and ordered[number].phase == lead.phase
-        rows[number] = (*lead[1:], number + 1 if has_next else NO_WIRE)
+    rows[1 : len(ordered) + 1] = [lead[1:] for lead in ordered]
 
 
 @functools.lru_cache(maxsize=64)
-def _first_wires(decodings: tuple[tuple[Phase, int, int], ...]) -> Array:
-    first = np.full((len(Phase), 256), NO_WIRE, np.uint8)
-    for number, (phase, mask, match) in reversed(list(enumerate(decodings, 1))):
-        first[phase, _LOW_BYTES & mask == match & 0xFF] = number
-    return first.ravel()
+def _spans(decodings: tuple[tuple[Phase, int, int], ...]) -> tuple[Array, Array]:
+    first, last = np.full((2, len(Phase), 256), NO_WIRE, np.uint8)
+    for number, (phase, mask, match) in enumerate(decodings, 1):
+        matches = _LOW_BYTES & mask == match & 0xFF
+        first[phase, matches & (first[phase] == NO_WIRE)] = last[phase, matches] = number
+    return first.ravel(), last.ravel()

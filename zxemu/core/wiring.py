@@ -15,7 +15,7 @@ from zxemu.core.z80.clock import return_to_python
 from zxemu.core.z80.state import Cpu, Stop
 
 UNANSWERED = -1  # the value of a read while nothing drives the bus
-MOST_WIRES = 64
+MOST_WIRES = 256
 NO_WIRE = 0
 
 
@@ -28,6 +28,14 @@ class Phase(IntEnum):
     PINS_WRITTEN = 5
     FRAME = 6  # one has begun
     FETCH = 7  # of an opcode, at a watched address, which stands for the port
+    # The rest are the Next's. For its registers, the number stands for the port.
+    REGISTER_READ = 8
+    REGISTER_WRITING = 9  # it still has its old value
+    REGISTER_WRITTEN = 10
+    CLOCK = 11  # catch up, and lower the value to the time since power-on of your next event
+    BUS_GRANTED = 12  # to the DMA, until `z.limit`
+    ACKNOWLEDGE = 13  # of INT; the value is the vector
+    RETURN = 14  # from an interrupt; the opcode after ED stands for the port
 
 
 class Wire(Record):
@@ -35,12 +43,12 @@ class Wire(Record):
     match: int
     handler: int  # addresses in the host's memory
     state: int
-    next: int  # in the same phase
 
 
 class Wiring(Record):
-    # By phase and the port's low byte: the first wire that may match.
+    # By phase and the port's low byte: the first wire that may match, and the last.
     first: Array = array(np.uint8, 256 * len(Phase))
+    last: Array = array(np.uint8, 256 * len(Phase))
     wires: list[Wire] = records(Wire, MOST_WIRES)
 
 
@@ -51,15 +59,14 @@ class WiredCpu(Cpu):
 @inline
 def signal(z: WiredCpu, phase: int, port: int, value: int) -> int:
     """Pass a value through the handlers that are wired to this phase and port."""
-    number = widen(z.wiring.first[phase << 8 | port & 0xFF])
-    return value if number == NO_WIRE else _follow_wires(z, number, port, value)
+    place = phase << 8 | port & 0xFF
+    return value if z.wiring.first[place] == NO_WIRE else _follow_wires(z, place, port, value)
 
 
 @compiled
-def _follow_wires(z: WiredCpu, number: int, port: int, value: int) -> int:
-    while number != NO_WIRE:
+def _follow_wires(z: WiredCpu, place: int, port: int, value: int) -> int:
+    for number in range(widen(z.wiring.first[place]), widen(z.wiring.last[place]) + 1):
         wire = z.wiring.wires[number & (MOST_WIRES - 1)]
-        number = wire.next
         if port & wire.mask == wire.match:
             value = call_handler(wire.handler, z, wire.state, port, value)
     return value

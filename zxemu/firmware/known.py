@@ -7,7 +7,16 @@ from zxemu.board.assembly import assemble
 from zxemu.board.board import Board
 from zxemu.board.options import Options
 from zxemu.firmware.record import Firmware
-from zxemu.firmware.roms import pentagon, plus3, sinclair48, sinclair128, ts2068, zx80, zx81
+from zxemu.firmware.roms import (
+    nextzxos,
+    pentagon,
+    plus3,
+    sinclair48,
+    sinclair128,
+    ts2068,
+    zx80,
+    zx81,
+)
 from zxemu.firmware.traps import TapeTraps
 from zxemu.media.catalogue import ROMS
 from zxemu.media.roms import without_addon_rom
@@ -21,6 +30,7 @@ FIRMWARES = (
     plus3.PLUS_3,
     pentagon.PENTAGON,
     ts2068.TS2068,
+    nextzxos.NEXTZXOS,
     zx80.ZX80,
     zx81.ZX81,
 )

@@ -50,11 +50,16 @@ _TECHNOLOGY_RESEARCH = (
     "Copyright Technology Research Ltd. zxemu knows of no general permission to distribute it: "
     "check that you may use it."
 )
+NEXT_TERMS = (
+    "Part of NextZXOS, copyright Garry Lancaster and SpecNext Ltd, under the Next License. It is "
+    "free, but may be copied only with the whole distribution, and never sold."
+)
 _BEGG = "By Matthew Begg, under CC BY-SA 4.0."
 
 _FUSE = "libretro/fuse-libretro/000a8ae51a5141d75c109a22150e37ba06d57910/fuse/roms"
 _EIGHTY_ONE = "charlierobson/EightyOne/4de3cdb8cff0060ad03e43ae2681b0628a9c5f5d/Source/ROMs"
 _ZESARUX = "chernandezba/zesarux/00f61ee980d5ae0d97b69f974fa48836279b54de/src"
+TBBLUE = "zxrepo/tbblue/9743015b44844e68e23ef333fa9dc8d7caedc737"
 _TEN_LINERS = "marvbloke/BASIC10Liners/3be7422a3ae18ba68daecc09ddbbb4b83eb87165/2026"
 
 ROMS: dict[str, PinnedFile] = {
@@ -164,6 +169,27 @@ ROMS: dict[str, PinnedFile] = {
         "91259fca6a8ded428cc24046f5b48b31d4043f2afbd9087d8946eaf4e10d71a5",
         _TECHNOLOGY_RESEARCH,
         f"{_EIGHTY_ONE}/FDCs/beta128.trdos.v5-03.rom",
+    ),
+    "next": PinnedFile(
+        "roms/enNextZX.rom",
+        65536,
+        "c10d0383b9e6863ee6747cce4a058d598dc350636b6741b41b9ed71157a3c4d4",
+        NEXT_TERMS,
+        f"{TBBLUE}/machines/next/enNextZX.rom",
+    ),
+    "next-divmmc": PinnedFile(
+        "roms/enNxtmmc.rom",
+        8192,
+        "18aef1e700c863e8f74e9565ad9b74f35ef29e92950b109e0d3d04e369cacdb2",
+        NEXT_TERMS,
+        f"{TBBLUE}/machines/next/enNxtmmc.rom",
+    ),
+    "next-multiface": PinnedFile(
+        "roms/enNextMf.rom",
+        8192,
+        "deffe73b985114bc0bca0f684cea6b0aa6caf99bc84710edfbe99d8c23af4212",
+        NEXT_TERMS,
+        f"{TBBLUE}/machines/next/enNextMf.rom",
     ),
 }
 

@@ -9,14 +9,14 @@ import numpy as np
 from zxemu.arguments import whole_number
 from zxemu.board.board import AnyDevice, Board
 from zxemu.board.families.spectrum_studio import Studio, canvas
+from zxemu.board.families.ula_screen import cells_of
 from zxemu.board.frame import PALETTE, Frame
-from zxemu.board.glyphs import Cells, Font, glyphs_of
+from zxemu.board.glyphs import Cells, Font
 from zxemu.board.options import Options
 from zxemu.board.workspace import workspace
 from zxemu.core.records import Array
 from zxemu.core.sound.state import HEARD_FRAMES
 from zxemu.core.systems.spectrum import state, ulaplus
-from zxemu.core.systems.spectrum.beam import hi_res_attribute
 from zxemu.core.systems.spectrum.state import (
     PAGE_BYTES,
     PAPER_LINES,
@@ -27,7 +27,6 @@ from zxemu.formats.snapshot.contents import BANK_BYTES, Cartridge, Chunk, Snapsh
 from zxemu.models import FloatingBus, Model, Paging, Ula
 
 _SPEAKER, _MIC = 0x10, 0x08
-_BITMAP_BYTES = 0x1800
 
 
 @functools.cache
@@ -37,10 +36,6 @@ def _delay_table(ula: Ula, lateness_tstates: int) -> Array:
     lines = np.zeros((PAPER_LINES, ula.line_tstates), np.uint8)
     lines[:, : len(line)] = line
     return np.pad(lines.ravel(), (ula.first_contended_tstate + lateness_tstates, 0))
-
-
-def _bitmap_rows(screen: Array) -> Array:
-    return screen[:_BITMAP_BYTES].reshape(3, 8, 8, 32).transpose(0, 2, 1, 3).reshape(-1, 32)
 
 
 class SpectrumBoard(Board):
@@ -244,20 +239,15 @@ class SpectrumBoard(Board):
     def cells(self, font: Font) -> Cells:
         mode, *pages = self.shown_pages()
         first, second = self._pages[pages]
-        screen = second if mode & state.SECOND_SCREEN else first
-        rows, attributes = _bitmap_rows(screen), screen[_BITMAP_BYTES:SCREEN_BYTES].reshape(24, 32)
-        if mode & state.HI_RES:
-            rows = np.stack([rows, _bitmap_rows(second)], axis=2).reshape(-1, 64)
-            attributes = np.full((24, 64), hi_res_attribute(mode), np.uint8)
-        elif mode & state.HI_COLOUR:
-            attributes = _bitmap_rows(second)[4::8]
+        cells = cells_of(first, second, mode)
+        attributes = cells.attributes
         chip = self._ulaplus
         if not (chip and chip.registers[ulaplus.MODE] & ulaplus.PALETTE_ON):
-            return Cells(glyphs_of(rows), attributes)
+            return cells
         tables = chip.registers[: ulaplus.COLOURS].reshape(4, 2, 8)  # of inks, then papers
         inks = tables[attributes >> 6, int(mode & state.HI_RES != 0), attributes & 7]
         papers = tables[attributes >> 6, 1, attributes >> 3 & 7]
-        return Cells(glyphs_of(rows), attributes, inks != papers)
+        return Cells(cells.glyphs, attributes, inks != papers)
 
     def capture(self, snapshot: Snapshot) -> None:
         super().capture(snapshot)

@@ -16,7 +16,7 @@ from zxemu.core.build.sources import CORE, source_hash
 from zxemu.errors import ZxError
 from zxemu.files import check_writable, write_file
 
-FAMILY_TITLES = {"bare": "Z80", "spectrum": "Spectrum", "zx8x": "ZX80 and ZX81"}
+FAMILY_TITLES = {"bare": "Z80", "spectrum": "Spectrum", "zx8x": "ZX80 and ZX81", "next": "Next"}
 
 _PRECOMPILED = CORE / "precompiled"  # only a release wheel has it
 _DIGEST_BYTES = 32

@@ -5,6 +5,8 @@ import os
 import re
 from pathlib import Path
 
+from zxemu.core.build.target import variant_for
+
 CORE = Path(__file__).parents[1]
 
 _PACKAGE = "zxemu.core."
@@ -29,6 +31,7 @@ def sources_of(family: str, part: str) -> dict[str, bytes]:
     """Of the modules that its entries lead to, by name. They are read afresh each time."""
     system = f"systems.{family}"
     waiting = [*modules_in("build"), f"{system}.entries", f"{system}.bus", f"{system}.timeline"]
+    waiting.append(f"z80.{variant_for(family)}")
     waiting += handler_modules(family) if part == "devices" else []
     waiting += modules_in("translation") if part.startswith("rom") else []
     sources: dict[str, bytes] = {}

@@ -11,3 +11,8 @@ knows_code = False
 
 # The interpreter looks out for jumps into a translated ROM.
 hands_over = False
+
+
+def variant_for(family_name: str) -> str:
+    """The module of `z80` that has what is peculiar to that family's CPU."""
+    return "z80n" if family_name == "next" else "zilog"

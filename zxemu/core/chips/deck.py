@@ -14,6 +14,12 @@ _IDLE_TSTATES_BEFORE_STOPPING = 350_000
 
 
 @inline
+def _clock_multiple(z: Computer) -> int:
+    """A Next counts time eight times as finely as the rest."""
+    return 8 if z.clock_hz > 4_000_000 else 1
+
+
+@inline
 def tape_level(z: Computer) -> int:
     deck = z.deck
     tape_time = now(z) - deck.stopped_tstates
@@ -50,7 +56,7 @@ def notice_read(z: Computer, port: int, needs_counter: bool) -> None:
     """
     seen = z.listener
     registers = z.bc << 32 | z.de << 16 | z.hl
-    gap_tstates = now(z) - seen.read_at
+    gap_tstates = (now(z) - seen.read_at) // _clock_multiple(z)
     if gap_tstates > _LONGEST_BREAK_TSTATES:
         seen.loader_reads = 0
     elif port != seen.port and not _differ_by_one(port >> 8, seen.port >> 8):
@@ -84,7 +90,7 @@ def ask_for_pulses(z: Computer) -> None:
 @inline
 def stop_if_unheard(z: Computer) -> None:
     deck = z.deck
-    idle_tstates = now(z) - z.listener.loader_seen_at
+    idle_tstates = (now(z) - z.listener.loader_seen_at) // _clock_multiple(z)
     if deck.playing and deck.automatic and idle_tstates > _IDLE_TSTATES_BEFORE_STOPPING:
         deck.playing = 0
         deck.stopped_at_tape_time = now(z) - deck.stopped_tstates

@@ -60,6 +60,11 @@ def _copy(z: Cpu, source: int, step: int, repeats: bool) -> None:
     z.de = (destination + step) & 0xFFFF
     value = read(z, source)
     write(z, destination, value)
+    finish_copy(z, destination, value, repeats)
+
+
+@inline
+def finish_copy(z: Cpu, destination: int, value: int, repeats: bool) -> None:
     idle(z, destination, 2)
     set_flags(z, z.f & (SIGN | ZERO | CARRY) | _count_down(z, value + z.a))
     if repeats and z.bc:

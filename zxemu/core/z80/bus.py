@@ -44,10 +44,10 @@ class Bus(Protocol):
         """The 7 T of an interrupt acknowledge. Returns the byte on the data bus."""
 
 
-_machine = cast(Bus, import_module(f"zxemu.core.systems.{target.family}.bus"))
+machine_bus = cast(Bus, import_module(f"zxemu.core.systems.{target.family}.bus"))
 _WATCHED = target.watched
 
-locate, peek = _machine.locate, _machine.peek
+locate, peek = machine_bus.locate, machine_bus.peek
 
 
 @compiled
@@ -66,7 +66,7 @@ def _log(z: Cpu, kind: int, address: int, value: int, start: int, nominal_tstate
 @inline
 def fetch(z: Cpu, address: int) -> int:
     start = now(z)
-    opcode = _machine.fetch(z, address)
+    opcode = machine_bus.fetch(z, address)
     z.refresh += 1
     if _WATCHED:
         _log(z, Cycle.FETCH.value, address, opcode, start, 4)
@@ -75,12 +75,12 @@ def fetch(z: Cpu, address: int) -> int:
 
 @inline
 def is_usual_fetch(z: Cpu, address: int) -> bool:
-    return False if _WATCHED else _machine.is_usual_fetch(z, address)
+    return False if _WATCHED else machine_bus.is_usual_fetch(z, address)
 
 
 @inline
 def usual_fetch(z: Cpu, address: int) -> int:
-    opcode = _machine.usual_fetch(z, address)
+    opcode = machine_bus.usual_fetch(z, address)
     z.refresh += 1
     return opcode
 
@@ -88,7 +88,7 @@ def usual_fetch(z: Cpu, address: int) -> int:
 @inline
 def read(z: Cpu, address: int) -> int:
     start = now(z)
-    value = _machine.read(z, address)
+    value = machine_bus.read(z, address)
     if _WATCHED:
         _log(z, Cycle.READ.value, address, value, start, 3)
     return value
@@ -97,7 +97,7 @@ def read(z: Cpu, address: int) -> int:
 @inline
 def write(z: Cpu, address: int, value: int) -> None:
     start = now(z)
-    _machine.write(z, address, value)
+    machine_bus.write(z, address, value)
     if _WATCHED:
         _log(z, Cycle.WRITE.value, address, value, start, 3)
 
@@ -105,7 +105,7 @@ def write(z: Cpu, address: int, value: int) -> None:
 @inline
 def idle(z: Cpu, address: int, tstates: int) -> None:
     start = now(z)
-    _machine.idle(z, address, tstates)
+    machine_bus.idle(z, address, tstates)
     if _WATCHED:
         _log(z, Cycle.IDLE.value, address, 0, start, tstates)
 
@@ -113,7 +113,7 @@ def idle(z: Cpu, address: int, tstates: int) -> None:
 @inline
 def port_in(z: Cpu, port: int) -> int:
     start = now(z)
-    value = _machine.port_in(z, port)
+    value = machine_bus.port_in(z, port)
     if _WATCHED:
         _log(z, Cycle.PORT_IN.value, port, value, start, 4)
     return value
@@ -122,7 +122,7 @@ def port_in(z: Cpu, port: int) -> int:
 @inline
 def port_out(z: Cpu, port: int, value: int) -> None:
     start = now(z)
-    _machine.port_out(z, port, value)
+    machine_bus.port_out(z, port, value)
     if _WATCHED:
         _log(z, Cycle.PORT_OUT.value, port, value, start, 4)
 
@@ -130,7 +130,7 @@ def port_out(z: Cpu, port: int, value: int) -> None:
 @inline
 def acknowledge(z: Cpu) -> int:
     start = now(z)
-    value = _machine.acknowledge(z)
+    value = machine_bus.acknowledge(z)
     z.refresh += 1
     z.unfetched_refreshes += 1
     if _WATCHED:

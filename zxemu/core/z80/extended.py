@@ -1,4 +1,4 @@
-"""The opcodes after ED: 40 to 7F and the block instructions. The rest do nothing, in 8 T."""
+"""The opcodes after ED: 40 to 7F and the block instructions. The rest are spare."""
 
 from zxemu.core.build.jit import inline
 from zxemu.core.z80.alu import (
@@ -21,11 +21,11 @@ from zxemu.core.z80.operands import (
     idle_after_fetch,
     jump,
     load_pair,
-    pop,
     set_register,
     store_pair,
 )
 from zxemu.core.z80.state import HL, Cpu
+from zxemu.core.z80.variant import execute_spare, take_interrupt_return
 
 
 @inline
@@ -35,6 +35,8 @@ def execute_extended(z: Cpu) -> None:
         _second_quarter(z, opcode >> 3 & 7, opcode & 7)
     elif opcode & 0xE4 == 0xA0:
         execute_block_instruction(z, opcode)
+    else:
+        execute_spare(z, opcode)
 
 
 @inline
@@ -59,7 +61,7 @@ def _second_quarter(z: Cpu, row: int, column: int) -> None:
     elif column == 4:  # NEG
         z.a = subtract(z, 0, z.a, 0)
     elif column == 5:
-        _return_from_interrupt(z)
+        _return_from_interrupt(z, 0x45 | row << 3)
     elif column == 6:  # IM 0, 0, 1, 2
         z.im = max((row & 3) - 1, 0)
     elif row < 4:
@@ -69,9 +71,9 @@ def _second_quarter(z: Cpu, row: int, column: int) -> None:
 
 
 @inline
-def _return_from_interrupt(z: Cpu) -> None:
+def _return_from_interrupt(z: Cpu, opcode: int) -> None:
     """RETN and RETI. IFF1 is restored too late for this instruction's own test of INT."""
-    jump(z, pop(z))
+    jump(z, take_interrupt_return(z, opcode))
     if z.iff1 != z.iff2:
         z.iff1 = z.iff2
         z.int_refused_at = now(z)

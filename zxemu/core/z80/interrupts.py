@@ -6,6 +6,7 @@ from zxemu.core.z80.bus import acknowledge, fetch
 from zxemu.core.z80.clock import now
 from zxemu.core.z80.operands import call, idle_after_fetch, jump, push, read_word
 from zxemu.core.z80.state import Cpu
+from zxemu.core.z80.variant import save_nmi_return
 
 
 @inline
@@ -38,7 +39,8 @@ def respond_to_nmi(z: Cpu) -> None:
     z.nmi_pending = z.iff1 = z.halted = z.q = 0
     fetch(z, z.pc)
     idle_after_fetch(z, 1)
-    call(z, 0x66)
+    save_nmi_return(z)
+    jump(z, 0x66)
     z.nmi_refused_at = now(z)
 
 

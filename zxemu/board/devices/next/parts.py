@@ -1,0 +1,12 @@
+"""The Next's own devices, in the order in which they are served, loaded and signalled."""
+
+from zxemu.board.board import AnyDevice
+from zxemu.board.devices.next import control, interrupts, memory
+
+PARTS: tuple[type[AnyDevice], ...] = (
+    control.Control,
+    memory.Paging,
+    memory.Overlays,
+    memory.UlaPorts,
+    interrupts.Interrupts,
+)

@@ -1,0 +1,23 @@
+"""What Python calls that needs no CPU."""
+
+from zxemu.core.systems.next.control import Access
+from zxemu.core.systems.next.paging import map_slots
+from zxemu.core.systems.next.registers import read_register, write_register
+from zxemu.core.systems.next.state import Next
+from zxemu.core.systems.next.timing import shape_frame
+
+
+def apply_settings(z: Next) -> None:
+    shape_frame(z)
+    map_slots(z)
+
+
+def get_register(z: Next, access: Access) -> None:
+    access.value = read_register(z, access.number)
+
+
+def put_register(z: Next, access: Access) -> None:
+    write_register(z, access.number, access.value)
+
+
+ENTRIES = {"devices": (apply_settings, get_register, put_register)}
