@@ -161,6 +161,14 @@ FORMATS: tuple[AnyFormat, ...] = (
         zip_order=3,
     ),
     Format(
+        name="snx",  # a .sna, whose name says that it is for the Next
+        kind=SNAPSHOT,
+        suffixes=(".snx",),
+        matcher=deferred.is_sna,
+        read=deferred.read_sna,
+        zip_order=4,
+    ),
+    Format(
         name="o",
         kind=TAPE,
         suffixes=(".o", ".80"),

@@ -30,6 +30,8 @@ _NAMES_128K = re.compile(r"(?<!\d)128(k|\b)", re.IGNORECASE)
 
 def choose_model(opened: Opened) -> Choice:
     match content := opened.content:
+        case Snapshot() if opened.format == "snx":
+            return "next", "a .snx snapshot is for one"
         case Snapshot():
             return content.model, "the snapshot was saved on one"
         case Replay():

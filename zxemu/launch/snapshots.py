@@ -17,7 +17,7 @@ from zxemu.formats.faults import concerning, fault, warn
 from zxemu.formats.snapshot.contents import Snapshot
 from zxemu.formats.snapshot.memory import is_sounding
 from zxemu.media.roms import find_named_roms, find_rom, name_roms
-from zxemu.models import BETA, MODELS, TR_DOS_ROM, Model, Paging
+from zxemu.models import BETA, MODELS, NEXT, TR_DOS_ROM, Model, Paging
 
 
 def capture(board: Board) -> Snapshot:
@@ -55,16 +55,27 @@ def restore(board: Board, snapshot: Snapshot, name: str, folder: Path | None = N
 
             built.connect([*built.devices.values(), ReplayPlayer(built, restore)])
         stored_state.restore(built, snapshot, is_exact)
+        if model.family != saved_on.family:
+            _set_up_next(built, snapshot)
         if not is_exact:
             _keep_media(board, built)
         had_ay = saved_on.ay or Ay.name in snapshot.addons
-        if had_ay and not built.find(Ay) and is_sounding(snapshot.ay_registers):
+        has_ay = built.find(Ay) or model.family == NEXT
+        if had_ay and not has_ay and is_sounding(snapshot.ay_registers):
             warn(f"was saved with the sound chip playing, and a {model.title} has none.")
     board.take_state_of(built)
 
 
 def needs_other_rom(snapshot: Snapshot, model: Model, rom: bytes) -> bool:
     return bool(snapshot.roms) and snapshot.roms != name_roms(model, rom)
+
+
+def _set_up_next(board: Board, snapshot: Snapshot) -> None:
+    from zxemu.board.families.next import NextBoard
+    from zxemu.launch.next_snapshots import set_up_for
+
+    assert isinstance(board, NextBoard)
+    set_up_for(board, snapshot)
 
 
 def _keep_media(board: Board, built: Board) -> None:
@@ -101,6 +112,8 @@ def _is_16k_saved_as_48k(snapshot: Snapshot) -> bool:
 
 
 def _can_run(model: Model, saved_on: Model) -> bool:
+    if model.family == NEXT and saved_on.ula:
+        return saved_on.paging != Paging.TIMEX
     if model.family != saved_on.family or not model.family.has_banks:
         return model.standard_name == saved_on.standard_name
     pages_alike = saved_on.paging in (Paging.NONE, model.paging) or (
