@@ -1,12 +1,13 @@
 """The Next's own devices, in the order in which they are served, loaded and signalled."""
 
 from zxemu.board.board import AnyDevice
-from zxemu.board.devices.next import control, interrupts, memory
+from zxemu.board.devices.next import card, control, interrupts, memory
 
 PARTS: tuple[type[AnyDevice], ...] = (
     control.Control,
     memory.Paging,
     memory.Overlays,
+    card.CardSlot,
     memory.UlaPorts,
     interrupts.Interrupts,
 )
