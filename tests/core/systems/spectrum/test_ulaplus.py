@@ -280,7 +280,7 @@ def test_text_is_hidden_by_its_colours_and_not_by_their_numbers():
 def test_the_pentagons_border_changes_in_steps_of_two_pixels(mode, offset, x):
     zx = coloured("pentagon", mode)
     finish_frame(zx)
-    execute(zx, "OUT (C),A | OUT (C),D", at=17988 - 224 + offset - 9, bc=0xFE, a=2, d=4)
+    execute(zx, "OUT (C),A | OUT (C),D", at=17988 - 224 + offset - 11, bc=0xFE, a=2, d=4)
     image = finish_frame(zx).image
     assert list(image[47]) == [0] * x + [2] * 24 + [4] * (328 - x)
     assert (image[240:] == 4).all()
