@@ -8,6 +8,7 @@ from itertools import islice
 
 SUFFIXES = (
     "tap tzx pzx csw wav z80 sna szx zxstate dck o p p81 scr bas b80 b81 zip hex dsk trd scl rzx"
+    " nex"
 )
 NAMES = [f"x.{suffix}" for suffix in SUFFIXES.split()]
 STORED_TAPE = len(NAMES)
@@ -15,7 +16,7 @@ STORED_TAPE = len(NAMES)
 
 def seeds():
     """Small valid files, each behind a byte that chooses its name."""
-    from tests.formats import samples
+    from tests.formats import next_programs, samples
     from tests.formats.disk import samples as disks
     from zxemu.formats.tape.contents import DataBlock, Tape
     from zxemu.formats.writing import encode, tape_to_bytes
@@ -58,6 +59,8 @@ def seeds():
             ("dsk", encode(disks.with_files("plus3"), "x.dsk")[:0x3A00]),
             ("trd", encode(disks.with_files("beta"), "x.trd")[:0x1400]),
             ("scl", encode(disks.with_files("beta"), "x.scl")),
+            ("nex", next_programs.nex({5: b"\xc9"})),
+            ("nex", next_programs.nex({}, version="1.3", screens=0x42, later_screen=3)),
             ("rzx", encode(samples.replay(), "x.rzx")),
             ("rzx", plain_rzx(samples.replay())),
         ]
@@ -91,6 +94,7 @@ def check(case):
     """The bytes are refused with FormatError, or everything can be done with them."""
     from tests.formats.samples import quietly
     from zxemu.errors import FormatError
+    from zxemu.formats.content import NextProgram
     from zxemu.formats.disk.contents import Disk
     from zxemu.formats.reading import Listing, parse
     from zxemu.formats.replay.contents import Replay
@@ -110,6 +114,8 @@ def check(case):
             check_disk(opened.content, zlib.crc32(data))
         elif isinstance(opened.content, Replay):
             check_replay(opened.content)
+        elif isinstance(opened.content, NextProgram):
+            check_next_program(opened.content)
         elif isinstance(opened.content, Listing):
             check_listing(opened.content, model)
         else:
@@ -185,6 +191,12 @@ def check_replay(replay):
     for stretch in replay.stretches[1:4]:
         if stretch.snapshot:
             read_snapshot(stretch.snapshot)
+
+
+def check_next_program(program):
+    assert len(program.data) >= 512 + len(program.banks) * 0x4000 + program.extra_bytes
+    assert max((*program.banks, program.entry_bank)) < 112
+    check_conversions(program, ["szx", "tap"])
 
 
 def check_listing(listing, model):

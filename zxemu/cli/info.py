@@ -14,6 +14,7 @@ from zxemu.formats.content import (
     CODE,
     DISK,
     LISTING,
+    NEXT_PROGRAM,
     REPLAY,
     SCREEN,
     SNAPSHOT,
@@ -22,6 +23,7 @@ from zxemu.formats.content import (
     Code,
     ContentKind,
     Listing,
+    NextProgram,
     ScreenDump,
 )
 from zxemu.formats.reading import Opened, read
@@ -46,6 +48,7 @@ _PORTS = {
     Paging.SINCLAIR_128: ("7ffd",),
     Paging.AMSTRAD: ("7ffd", "1ffd"),
     Paging.TIMEX: ("f4", "ff"),
+    Paging.NEXT: (),  # they are in its own sections
 }
 _REGISTER_ROWS = (
     ("af", "bc", "de", "hl", "ix", "iy"),
@@ -93,6 +96,10 @@ def _size_facts(content: ScreenDump | Listing) -> Facts:
 def _code_facts(code: Code) -> Facts:
     segments = [{"address": address, "bytes": len(data)} for address, data in code.segments]
     return {"entry": code.entry, "segments": segments}
+
+
+def _next_program_facts(program: NextProgram) -> Facts:
+    return {name: value for name, value in program._asdict().items() if name != "data"}
 
 
 def _tape_facts(tape: Tape) -> Facts:
@@ -160,6 +167,18 @@ def _code_lines(facts: Facts) -> Iterator[str]:
         yield f"Code:    {segment['bytes']} bytes at {segment['address']:04X}"
 
 
+def _next_program_lines(facts: Facts) -> Iterator[str]:
+    yield f"Version: {facts['version']}"
+    yield f"Needs:   {facts['ram_k']}K of RAM, and core {facts['core_version']} or later"
+    yield f"Screen:  {', '.join(facts['screens']) or 'none'}"
+    yield f"Banks:   {' '.join(map(str, facts['banks'])) or 'none'}"
+    entry = f"{facts['pc']:04X}, with SP {facts['sp']:04X} and bank {facts['entry_bank']} at C000"
+    yield f"Entry:   {entry if facts['pc'] else 'none: it is only loaded'}"
+    if facts["extra_bytes"] or facts["keeps_file_open"]:
+        state = "stays open" if facts["keeps_file_open"] else "is closed"
+        yield f"Extra:   {count_of(facts['extra_bytes'], 'byte')} follow, and the file {state}"
+
+
 def _tape_lines(facts: Facts) -> Iterator[str]:
     minutes, seconds = divmod(round(facts["seconds"]), 60)
     yield f"Length:  {minutes}:{seconds:02}"
@@ -202,6 +221,7 @@ _DESCRIPTIONS: tuple[_Description[Any], ...] = (
     _Description(DISK, disk_facts, disk_lines),
     _Description(REPLAY, _replay_facts, _replay_lines),
     _Description(CARTRIDGE, _cartridge_facts, _cartridge_lines),
+    _Description(NEXT_PROGRAM, _next_program_facts, _next_program_lines),
     _Description(CODE, _code_facts, _code_lines),
     _Description(SCREEN, _size_facts, _size_lines),
     _Description(LISTING, _size_facts, _size_lines),

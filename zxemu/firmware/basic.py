@@ -14,7 +14,7 @@ from zxemu.errors import BasicError, Timeout
 from zxemu.firmware.editors.editor import Editor, Waiting
 from zxemu.firmware.known import firmware_of
 from zxemu.firmware.landmarks import run_to_landmark
-from zxemu.firmware.screen_text import timeout_error
+from zxemu.firmware.screen_text import screen_text, timeout_error
 from zxemu.firmware.typist import key_reader
 
 _NUMBERED = re.compile(r"\s*([0-9]*)(.*)", re.DOTALL)
@@ -137,6 +137,8 @@ class Basic:
         try:
             body = self._tokenised(parts[2], dialect)
         except TextError as error:
+            if editor.can_read(text):
+                return self._see_through(editor.submit_text(text.strip(), not number), text, number)
             column = parts.start(2) + error.offset + 1
             raise RefusedLine("C", f"at column {column}, {error.message}", number) from None
         digits = bytes(dialect.codes[digit] for digit in str(number or ""))
@@ -150,6 +152,12 @@ class Basic:
             problem = f"byte {min(harmful):02X} (hex) would crash the editor"
             raise RefusedLine("C", f"{problem}. Load the line from a listing instead.", number)
         is_accepted = editor.submit(typed, not number)
+        if not is_accepted and editor.can_read(text):  # a name in it may be a keyword to the ROM
+            self.wait_for_prompt()
+            is_accepted = editor.submit_text(text.strip(), not number)
+        return self._see_through(is_accepted, text, number)
+
+    def _see_through(self, is_accepted: bool, text: str, number: int) -> bool:
         if number or not is_accepted:
             self.wait_for_prompt()
         if not is_accepted:
@@ -210,4 +218,10 @@ def _report(editor: Editor) -> Report:
     (code, message), line = editor.report(), Basic(editor.board).line
     if code in NOT_ERRORS:
         return Report(code, message, line)
-    raise BasicError(code, message, line)
+    raise BasicError(code, message or _message_on_screen(editor.board), line)
+
+
+def _message_on_screen(board: Board) -> str:
+    last_rows = "".join(screen_text(board).split("\n")[-2:])  # a report can take two
+    found = re.search(r"(\S.*), \d+:\d+", last_rows)
+    return found[1] if found else "Unknown report"

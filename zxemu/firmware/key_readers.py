@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from zxemu.board.board import Board
 
 _FIRST_RAM_ADDRESS = 0x4000
-_POLLING_TSTATES = 3 * 70_000
+_POLLING_TSTATES, _SPECTRUM_HZ = 3 * 70_000, 3_500_000
 
 
 class KeyReader(ABC):
@@ -39,7 +39,8 @@ class KeyReader(ABC):
     def is_polled(self) -> bool:
         """A program is reading the keys by INKEY$ or from the port."""
         z = self._board.z
-        return bool(z.epoch + z.t - z.keys_polled_at < _POLLING_TSTATES)
+        ticks_per_tstate = max(z.clock_hz // _SPECTRUM_HZ, 1)
+        return bool(z.epoch + z.t - z.keys_polled_at < _POLLING_TSTATES * ticks_per_tstate)
 
     @property
     def is_in_rom(self) -> bool:
@@ -120,6 +121,17 @@ class Spectrum128Reader(SpectrumReader):
     def _is_editing(self) -> bool:
         z = self._board.z
         return z.pc < self._EDITOR_STACK.stop if z.sp in self._EDITOR_STACK else super()._is_editing
+
+
+class NextReader(Spectrum128Reader):
+    """Its editor and menus halt between looks at the keys."""
+
+    _INTERRUPT_TSTATES = 8 * 32  # in ticks
+
+    @property
+    def is_waiting(self) -> bool:
+        has_key = self._board.read(self._FLAGS) & self._NEW_KEY
+        return (not has_key and self._is_in_loop("76 21 3B 5C CB 6E")) or super().is_waiting
 
 
 class Zx80Reader(KeyReader):

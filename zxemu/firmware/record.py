@@ -33,7 +33,7 @@ class DiskFallback(NamedTuple):
 class Loading(NamedTuple):
     """How a user loads a tape."""
 
-    keys: str  # before ENTER
+    keys: str | None  # before ENTER; None where LOAD is entered as a command
     command_prefix: str = ""  # for a LOAD that is typed out
     slow_loader: Landmark | None = None  # to run on to, since it is long in coming
     disk_fallback: DiskFallback | None = None

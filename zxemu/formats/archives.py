@@ -17,7 +17,7 @@ from zxemu.formats.faults import damaged, fault
 from zxemu.formats.recognising import REFUSED_DISK_SUFFIXES, format_named, recognise, suffix_of
 from zxemu.formats.registry import FORMATS, AnyFormat
 from zxemu.formats.text import one_line, printable
-from zxemu.models import Model, find_model
+from zxemu.models import NEXT, Model, find_model
 
 _MAX_MEMBERS = 10_000
 _MAX_NAMED_MEMBERS = 6
@@ -73,6 +73,20 @@ def member_data(data: bytes, name: PurePath) -> bytes:
             held = _some_of([member.filename for member in _uncluttered(archive)]) or "nothing"
             raise fault(f"has no {one_line(name.as_posix())} in it. It holds {held}.")
         return _read(archive, min(alike, key=lambda member: _name_of(member) != name))
+
+
+def members_beside(data: bytes, name: PurePath) -> dict[str, bytes]:
+    """All in and below that member's folder, by their paths from it. A bare name will do."""
+    with _opened(data) as archive:
+        members = {_name_of(member): member for member in _uncluttered(archive)}
+        alike = (each for each in members if each.name == name.name)
+        folder = (name if name in members else next(alike, name)).parent
+        beside = {path: member for path, member in members.items() if folder in path.parents}
+        _check_size(sum(member.file_size for member in beside.values()))
+        return {
+            path.relative_to(folder).as_posix(): _read(archive, member)
+            for path, member in beside.items()
+        }
 
 
 def _name_of(member: zipfile.ZipInfo) -> PurePath:
@@ -185,6 +199,8 @@ def _merit(name: str, place: _Place, model: Model | None) -> tuple[object, ...]:
     sides = [int(n) if n.isdigit() else ord(n.lower()) - 96 for n in _SIDE.findall(name)]
     natural = re.sub(r"\d+", lambda digits: digits[0].zfill(8), name.casefold())
     rank, preference = place
+    if rank == ZipRank.NEXT_PROGRAM and model and model.family == NEXT:
+        rank, misfit = ZipRank.TAPE, -1  # before a tape for older machines
     return rank, misfit, sides or [1], preference, PurePosixPath(natural).with_suffix("").parts
 
 

@@ -48,7 +48,23 @@ class Code:
     entry: int
 
 
-Content = Tape | Snapshot | Cartridge | ScreenDump | Listing | Code | Disk | Replay
+class NextProgram(NamedTuple):
+    """A .nex file, and what its header says."""
+
+    data: bytes
+    version: str
+    ram_k: int
+    core_version: str  # the earliest that it runs on
+    screens: tuple[str, ...]  # that show while it loads
+    banks: tuple[int, ...]
+    pc: int  # 0 if it is only to be loaded
+    sp: int
+    entry_bank: int  # at C000
+    keeps_file_open: bool
+    extra_bytes: int  # after the banks, for the program itself to read
+
+
+Content = Tape | Snapshot | Cartridge | ScreenDump | Listing | Code | Disk | Replay | NextProgram
 C = TypeVar("C", bound=Content)
 
 
@@ -57,6 +73,7 @@ class ZipRank(IntEnum):
 
     TAPE = auto()
     MEMORY = auto()
+    NEXT_PROGRAM = auto()
     ARCHIVE = auto()
     LISTING = auto()  # this and the rest only accompany a better file
     DISK = auto()
@@ -83,6 +100,12 @@ CARTRIDGE = ContentKind(
     Cartridge,
     ZipRank.MEMORY,
     "a cartridge has no other format. Run it, and save a .szx snapshot.",
+)
+NEXT_PROGRAM = ContentKind(
+    "Next program",
+    NextProgram,
+    ZipRank.NEXT_PROGRAM,
+    "a .nex file has no other format. Run it, and save a .zxstate file.",
 )
 CODE = ContentKind(
     "binary", Code, ZipRank.CODE, "machine code goes on a tape with `zxemu build --code`."

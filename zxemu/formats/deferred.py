@@ -1,5 +1,6 @@
 """Readers and writers that are imported when first called, so that a launch pays for one alone."""
 
+from zxemu.formats.content import NextProgram
 from zxemu.formats.disk.contents import Disk
 from zxemu.formats.format import WriteOptions
 from zxemu.formats.replay.contents import Replay
@@ -23,6 +24,12 @@ def extend_tzx(data: bytes, tape: Tape) -> bytes:
     from zxemu.formats.tape.files import tzx_writing
 
     return tzx_writing.extend_tzx(data, tape)
+
+
+def read_nex(data: bytes, _name: str) -> NextProgram:
+    from zxemu.formats import next_program
+
+    return next_program.read_nex(data)
 
 
 def read_pzx(data: bytes, _name: str) -> Tape:

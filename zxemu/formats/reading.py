@@ -1,7 +1,7 @@
 """Opens a file of any kind."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from zxemu.files import MAX_FILE_BYTES, FilePath, read_file
@@ -27,6 +27,7 @@ class Opened:
     content: Content
     notes: tuple[str, ...]
     sha256: str  # of the unpacked file
+    zip_file: bytes = field(default=b"", repr=False)  # that it was taken from
 
 
 def read(file: FilePath, model: str | None = None, address: int | None = None) -> Opened:
@@ -44,7 +45,7 @@ def parse(data: bytes, name: str, model: str | None = None, address: int | None 
                 name, "raw", read_raw(data, address), (), hashlib.sha256(data).hexdigest()
             )
     notes: list[str] = []
-    shown = name
+    shown, zip_file = name, b""
     for depth in range(_MAX_ARCHIVE_DEPTH + 1):
         if not data.startswith(_ARCHIVE_SIGNATURES):
             break
@@ -53,6 +54,7 @@ def parse(data: bytes, name: str, model: str | None = None, address: int | None 
         with concerning(shown):
             if depth == _MAX_ARCHIVE_DEPTH:
                 raise fault(f"is packed more than {_MAX_ARCHIVE_DEPTH} times over.")
+            zip_file = data if data.startswith(ZIP_SIGNATURES) else zip_file
             data, name, remarks = unpack(data, name, model)
         notes += remarks
         shown = f"{shown} ({name})"
@@ -64,7 +66,8 @@ def parse(data: bytes, name: str, model: str | None = None, address: int | None 
         content = found.read(data, name)
         if isinstance(content, Tape) and not content.blocks:
             raise fault("is a tape with no blocks on it.")
-    return Opened(name, found.name, content, tuple(notes), hashlib.sha256(data).hexdigest())
+    sha256 = hashlib.sha256(data).hexdigest()
+    return Opened(name, found.name, content, tuple(notes), sha256, zip_file)
 
 
 def _limit_bytes(file: FilePath) -> int:

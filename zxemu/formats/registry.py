@@ -9,6 +9,7 @@ from zxemu.formats.content import (
     CODE,
     DISK,
     LISTING,
+    NEXT_PROGRAM,
     REPLAY,
     SCREEN,
     SCREEN_BYTES,
@@ -122,6 +123,13 @@ FORMATS: tuple[AnyFormat, ...] = (
         signature=b"RZX!",
         read=deferred.read_rzx,
         write=deferred.write_rzx,
+    ),
+    Format(
+        name="nex",
+        kind=NEXT_PROGRAM,
+        suffixes=(".nex",),
+        signature=b"NextV",
+        read=deferred.read_nex,
     ),
     Format(
         name="dck",

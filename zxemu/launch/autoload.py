@@ -28,7 +28,7 @@ from zxemu.models import MODELS, Model
 _STACK_BYTES = 16  # what LOAD itself needs at the top of a ZX80's or ZX81's RAM
 _ZX81_D_FILE, _ZX81_NXTLIN = 0x03, 0x20  # offsets in an image
 _ZX80_LONGEST_LOAD_SECONDS = 1200
-_KEY_SCAN_TSTATES = 2000
+_KEY_SCAN_TSTATES, _SPECTRUM_HZ = 2000, 3_500_000
 _LONGEST_SECONDS_TO_LOADER = 20
 _TRIAL_SECONDS = 20
 _INPUT_LINE = re.compile(rb"\xee[^\r]*\xca")
@@ -167,8 +167,12 @@ def _enter_load(board: Board, tape: Tape, autorun: bool, manner: Manner) -> None
         rest = ': LOAD ""' if programs(tape) else ""
         Basic(board).enter(f'{clear}{loading.command_prefix}LOAD ""CODE{rest}')
         return
+    if loading.keys is None:
+        Basic(board).enter(f'{loading.command_prefix}LOAD ""')
+        return
+    loader = loading.slow_loader
     if (fallback := loading.disk_fallback) and board.model.has_disk_controller:
-        loading = loading._replace(slow_loader=fallback.tape_loader)
+        loader = fallback.tape_loader
         if not _suits_fallback(board, tape, fallback):
             type_in_basic(board, fallback.command)
     else:
@@ -178,7 +182,7 @@ def _enter_load(board: Board, tape: Tape, autorun: bool, manner: Manner) -> None
         _load_and_start(board, keeps_variables, *loading.manual_start)
         return
     tap_enter(board)
-    if loader := loading.slow_loader:
+    if loader:
         run_to_landmark(board, [loader], _after_seconds(board, _LONGEST_SECONDS_TO_LOADER))
 
 
@@ -244,8 +248,8 @@ def _holding_enter(board: Board) -> Iterator[None]:
 def tap_enter(board: Board) -> None:
     """Let go as soon as the ROM has the key, or a program that loads at once would see it."""
     with _holding_enter(board):
-        if board.model.ula:  # whose interrupt is about to scan the keys
-            board.run(board.tstates + _KEY_SCAN_TSTATES)
+        if board.model.is_spectrum:  # whose interrupt is about to scan the keys
+            board.run(board.tstates + _KEY_SCAN_TSTATES * (board.z.clock_hz // _SPECTRUM_HZ))
         else:
             board.run_frames(2)
 

@@ -149,8 +149,8 @@ def _ram_end(ram_k: int) -> int:
 
 
 def _room_bytes(model: Model, ram_k: int) -> int:
-    reserved_bytes = _SPECTRUM_RESERVED_BYTES if model.ula else _ZX8X_RESERVED_BYTES
-    if not model.ula:
+    reserved_bytes = _SPECTRUM_RESERVED_BYTES if model.is_spectrum else _ZX8X_RESERVED_BYTES
+    if not model.is_spectrum:
         ram_k = min(ram_k, 32)  # a display file cannot lie above 48K
     screen_bytes = len(zx81_screen(ram_k)) if model.dialect == "zx81" else 0
     return _ram_end(ram_k) - AREAS[model.dialect].first_address - reserved_bytes - screen_bytes

@@ -3,7 +3,7 @@
 import re
 from pathlib import PurePath
 
-from zxemu.formats.content import SCREEN_BYTES, Listing, ScreenDump
+from zxemu.formats.content import SCREEN_BYTES, Listing, NextProgram, ScreenDump
 from zxemu.formats.disk.contents import Disk, System
 from zxemu.formats.reading import Opened
 from zxemu.formats.replay.contents import Replay
@@ -38,6 +38,8 @@ def choose_model(opened: Opened) -> Choice:
             return content.model, "the recording was made on one"
         case Disk():
             return _DISK_MODELS[content.system]
+        case NextProgram():
+            return "next", "a .nex program is for one"
         case Cartridge():
             return "ts2068", "the file is a Timex cartridge"
         case ScreenDump() if len(content.data) > SCREEN_BYTES and not content.colours:

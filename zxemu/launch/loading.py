@@ -9,7 +9,7 @@ from zxemu.board.families.spectrum import SpectrumBoard
 from zxemu.errors import FormatError, UsageError
 from zxemu.files import write_file
 from zxemu.firmware.basic import stored_program
-from zxemu.formats.content import DISK, REPLAY, SCREEN_BYTES, Code, Listing, ScreenDump
+from zxemu.formats.content import DISK, REPLAY, SCREEN_BYTES, Code, Listing, NextProgram, ScreenDump
 from zxemu.formats.disk.contents import Disk
 from zxemu.formats.reading import Opened
 from zxemu.formats.recognising import format_named
@@ -68,6 +68,10 @@ def load(
             from zxemu.launch.replays import start_replay
 
             start_replay(board, content, opened.name)
+        case NextProgram():
+            from zxemu.launch.next_programs import start_program
+
+            remarks = start_program(board, content, opened, path, autorun)
         case Cartridge():
             _timex(board, f"{opened.name}: is a Timex cartridge").insert_cartridge(content)
             board.reset()

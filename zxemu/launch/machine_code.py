@@ -59,9 +59,9 @@ def _move_stack_below(board: Board, code: Code) -> None:
     if board.model.dialect == "zx80":  # which has no RAMTOP
         return
     basic_end = board.read_word(AREAS[board.model.dialect].edit_line_pointer)
-    least = basic_end + (_SPECTRUM_ROOM_BYTES if board.model.ula else _ZX81_ROOM_BYTES)
+    least = basic_end + (_SPECTRUM_ROOM_BYTES if board.model.is_spectrum else _ZX81_ROOM_BYTES)
     lowest = next((each.address for each in code.segments if each.address >= least), None)
-    if lowest is not None and board.model.ula:
+    if lowest is not None and board.model.is_spectrum:
         Basic(board).execute(f"CLEAR {lowest - 1}")
     elif lowest is not None and lowest < board.read_word(autoload.ZX81_RAMTOP):
         autoload.set_ramtop(board, lowest)

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from zxemu.machine.joystick import Joystick
     from zxemu.machine.memory import Memory
     from zxemu.machine.mouse import Mouse
+    from zxemu.machine.next_registers import NextRegisters
     from zxemu.machine.printer import Printer
     from zxemu.machine.replay import Replay
     from zxemu.machine.screen import Screen
@@ -20,6 +21,7 @@ __all__ = [
     "Joystick",
     "Memory",
     "Mouse",
+    "NextRegisters",
     "Paging",
     "Printer",
     "Replay",
@@ -34,6 +36,7 @@ _HOMES = {
     "Joystick": "joystick",
     "Memory": "memory",
     "Mouse": "mouse",
+    "NextRegisters": "next_registers",
     "Paging": "banks",
     "Printer": "printer",
     "Replay": "replay",

@@ -34,7 +34,7 @@ from zxemu.machine import c_functions, calling, waiting
 from zxemu.machine.tape import TapeDeck
 from zxemu.media import load_roms
 from zxemu.media.roms import is_own_rom
-from zxemu.models import find_model
+from zxemu.models import NEXT, find_model
 from zxemu.symbols import Address, Symbols
 
 if TYPE_CHECKING:
@@ -150,6 +150,10 @@ class Machine:
         return parts.SoundChip(self._board)
 
     @property
+    def nextregs(self) -> "parts.NextRegisters":
+        return parts.NextRegisters(self._board)
+
+    @property
     def disk(self) -> "parts.Drive":
         return parts.Drive(self._board)
 
@@ -245,9 +249,9 @@ class Machine:
 
     def step(self) -> int:
         """Run one instruction, or one response to an interrupt. Returns its T-states."""
-        start = self.tstates
+        start = self._board.cpu_tstates
         self._board.step()
-        return self.tstates - start
+        return self._board.cpu_tstates - start
 
     def run_until(
         self,
@@ -306,7 +310,13 @@ class Machine:
         self._board.reset()
 
     def nmi(self) -> None:
-        self._board.z.nmi_pending = 1
+        """On a Next, press the Multiface's button."""
+        if self._board.model.family == NEXT:
+            from zxemu.machine.next_registers import press_multiface_button
+
+            press_multiface_button(self._board)
+        else:
+            self._board.z.nmi_pending = 1
 
     # Keys and joysticks
 

@@ -49,12 +49,20 @@ class Editor(ABC):
         A direct command is left just about to run. A refused line is taken away again.
         """
 
+    def can_read(self, text: str) -> bool:
+        """Whether it takes this by `submit_text`, since it knows keywords that zxemu does not."""
+        return False
+
+    def submit_text(self, text: str, is_direct: bool) -> bool:
+        """As `submit`, but the ROM finds the keywords."""
+        raise NotImplementedError
+
     def harmful_codes(self, line: bytes) -> set[int]:
         """The bytes in a line that no key gives, and that would crash this editor."""
         return set()
 
     def report(self) -> tuple[str, str]:
-        """The code and message of the report that is showing."""
+        """The code and message of the report that is showing. Only the screen has an empty one."""
         return self.dialect.report(self.board.memory[self.areas.error_number] + 1)
 
     def run_to(self, *landmarks: Landmark) -> Landmark:

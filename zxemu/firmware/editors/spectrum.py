@@ -13,7 +13,7 @@ _K_CUR, _WORKSP, _STKBOT, _STKEND, _RAMTOP = 0x5C5B, 0x5C61, 0x5C63, 0x5C65, 0x5
 _SPECTRUM_REPORT = 0x0013
 _NEW_KEY = 0x20  # in FLAGS
 _MESSAGE_SHOWING = 0x20  # in TV_FLAG
-_EDIT, _DOWN, _ENTER = 0x07, 0x0A, 0x0D
+EDIT, _DOWN, ENTER = 0x07, 0x0A, 0x0D
 _STACK_BYTES = 120  # and the margin that the ROM keeps below it
 
 
@@ -26,7 +26,7 @@ class _SpectrumEditor(Editor):
         return self.word(_RAMTOP) - self.word(self.areas.edit_line_pointer) - _STACK_BYTES
 
     def submit(self, line: bytes, is_direct: bool) -> bool:
-        self._give_key(_ENTER)
+        self._give_key(ENTER)
         self.run_to(self.line_taken)
         self._replace_edit_line(line)
         self.run_to(self.line_checked)
@@ -92,7 +92,8 @@ _MOST_MENU_KEYS = 20
 
 class Editor128(_SpectrumEditor):
     dialect = DIALECTS["128k"]
-    key_waits = (Landmark(0x25E3, KEY_LOOP), Landmark(0x3683, KEY_LOOP))  # at a report; editing
+    # At a report, and while editing.
+    key_waits: tuple[Landmark, ...] = (Landmark(0x25E3, KEY_LOOP), Landmark(0x3683, KEY_LOOP))
     line_taken = Landmark(0x026B, "21665bcbc6")
     line_checked = Landmark(0x02BA, "fdcb007e")
     line_running = Landmark(0x031E, "c3")
@@ -119,9 +120,9 @@ class Editor128(_SpectrumEditor):
             if self.waiting() is Waiting.REPORT:
                 self._press(0)  # a code that the editor ignores
             elif memory[_EDITOR_FLAGS] & _IN_MENU:
-                self._press(_ENTER if memory[_MENU_INDEX] == self._way_to_basic() else _DOWN)
+                self._press(ENTER if memory[_MENU_INDEX] == self._way_to_basic() else _DOWN)
             elif memory[EDITOR_MODE] == _CALCULATOR:
-                self._press(_EDIT)
+                self._press(EDIT)
             else:
                 return
         raise Timeout("The menus do not lead to BASIC. Reset the machine.")
@@ -136,7 +137,7 @@ class Editor128(_SpectrumEditor):
         self._give_key(code)
         while self.board.memory[_FLAGS] & _NEW_KEY:
             self.board.step()
-            self.run_to(self.key_waits[1])
+            self.run_to(self.key_waits[-1])
 
 
 def messages_in(data: bytes) -> list[str]:

@@ -12,7 +12,7 @@ from zxemu.launch.audition import spectrum, zx8x
 from zxemu.launch.audition.stage import Setup, Stage, Verdict
 from zxemu.launch.autoload import Manner
 from zxemu.launch.choosing import choose_model, is_model_stated
-from zxemu.models import MODELS
+from zxemu.models import MODELS, NEXT
 
 ASKED_FOR = "it was asked for"
 
@@ -36,7 +36,7 @@ def first_choice(opened: Opened, model: str | None, usr0: bool = False) -> tuple
     if model:
         return model, ASKED_FOR
     chosen, reason = choose_model(opened)
-    if usr0 and MODELS[chosen].ula and MODELS[chosen].dialect != "128k":
+    if usr0 and MODELS[chosen].is_spectrum and MODELS[chosen].dialect != "128k":
         return "128k", "USR 0 mode needs one"
     return chosen, reason
 
@@ -55,7 +55,7 @@ def choose_setup(
 ) -> Verdict:
     """`board` is the first choice. It is only looked at: the trials are held on others."""
     model, options = board.model, board.options
-    ram_k = None if model.ula else board.ram_k
+    ram_k = None if model.is_spectrum else board.ram_k
     first = Setup(model.name, ram_k, plugged_addons(board), manner)
     if not isinstance(opened.content, Tape):
         return Verdict(first)
@@ -76,7 +76,7 @@ def choose_setup(
 def foresee(opened: Opened, path: Path | None) -> tuple[Verdict, str]:
     """What opening the file with no options would choose, and why. It fetches no ROM."""
     model, reason = choose_model(opened)
-    verdict = Verdict(Setup(model, None if MODELS[model].ula else MODELS[model].ram_k))
+    verdict = Verdict(Setup(model, None if MODELS[model].is_spectrum else MODELS[model].ram_k))
     if isinstance(opened.content, Tape):
         stage = Stage(opened.content, path, _USUAL_OPTIONS, {})
         is_free = not is_model_stated(opened)
@@ -92,5 +92,7 @@ def explain(verdict: Verdict, first_model: str, first_reason: str) -> str:
 
 
 def _audition(stage: Stage, first: Setup) -> Verdict:
-    audition = spectrum.audition if MODELS[first.model].ula else zx8x.audition
+    if MODELS[first.model].family == NEXT:  # which is only ever asked for, and takes no add-ons
+        return Verdict(first)
+    audition = spectrum.audition if MODELS[first.model].is_spectrum else zx8x.audition
     return audition(stage, first)
