@@ -3,7 +3,7 @@
 import pytest
 
 import zxemu
-from zxemu.core.probe.state import WINDOW_BYTES, WINDOWS, WINDOWS_PER_PAGE
+from zxemu.core.probe.state import COUNTED_PAGES, WINDOW_BYTES
 from zxemu.debug import Break
 from zxemu.errors import UsageError
 from zxemu.frontends.prompt import Prompt
@@ -97,7 +97,7 @@ def test_the_probe_has_windows_for_every_bank(model):
     for bank in board.model.banks:
         page, offset = divmod(board.bank_locations(bank).start, WINDOW_BYTES)
         assert offset == 0
-        assert page * WINDOWS_PER_PAGE < WINDOWS
+        assert page < COUNTED_PAGES
 
 
 def test_a_missing_bank_or_a_range_past_its_end_is_refused(zx):

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from zxemu.board.board import Board
-from zxemu.core.probe.state import WINDOW_BYTES, WINDOWS_PER_PAGE, Probe
+from zxemu.core.probe.state import SLOTS, WINDOW_BYTES, Probe
 from zxemu.core.records import Array
+from zxemu.debug.banks import bank_holding
 from zxemu.symbols import BankedAddress
 
 
@@ -43,8 +44,9 @@ class _Reading:
         runs = probe.window_visits.reshape(-1, WINDOW_BYTES)
         tstates = probe.window_tstates.reshape(-1, WINDOW_BYTES)
         self.windows = {
-            window: _Counters(runs[window], tstates[window]).copy()
-            for window in probe.is_window_used.nonzero()[0].tolist()
+            divmod(place, SLOTS): _Counters(runs[number - 1], tstates[number - 1]).copy()
+            for place, number in enumerate(probe.window_numbers.tolist())
+            if number
         }
 
 
@@ -67,18 +69,11 @@ class Counts:
 
     def by_bank(self) -> dict[int, dict[int, Cost]]:
         """And within each, by the address at which the code ran."""
-        board = self._board
-        banks = {
-            location // WINDOW_BYTES: bank
-            for bank in board.model.banks
-            for location in board.bank_locations(bank)[::WINDOW_BYTES]
-        }
         found: dict[int, dict[int, Cost]] = {}
-        for window, counters in self._latest().windows.items():
-            page, quarter = divmod(window, WINDOWS_PER_PAGE)
-            costs = counters.since(self._start.windows.get(window), quarter * WINDOW_BYTES)
-            if costs and page in banks:
-                found.setdefault(banks[page], {}).update(costs)
+        for (page, slot), counters in self._latest().windows.items():
+            costs = counters.since(self._start.windows.get((page, slot)), slot * WINDOW_BYTES)
+            if costs and (bank := bank_holding(self._board, page * WINDOW_BYTES)) is not None:
+                found.setdefault(bank, {}).update(costs)
         return found
 
     def by_place(self) -> dict[BankedAddress, Cost]:

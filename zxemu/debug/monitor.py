@@ -12,10 +12,10 @@ from zxemu.basic.areas import AREAS
 from zxemu.basic.dialects import DIALECTS
 from zxemu.board.board import Board
 from zxemu.board.observers import CoreCall, Observer
-from zxemu.core.probe.state import NO_STACK, Event, Mark, Probe
+from zxemu.core.probe.state import NO_STACK, SLOTS, Event, Mark, Probe
 from zxemu.core.records import Array
 from zxemu.core.z80.state import BUS_LOG_CYCLES, NEVER, Cycle
-from zxemu.debug.banks import UNPAGED_RAM_K, bank_holding, paged_banks
+from zxemu.debug.banks import bank_holding
 from zxemu.debug.breakpoints import Break, Breakpoint, Space, Watch
 from zxemu.debug.history import History
 from zxemu.debug.host_port import HostPort
@@ -24,8 +24,6 @@ from zxemu.firmware.known import firmware_of
 from zxemu.firmware.screen_text import timeout_error
 from zxemu.symbols import BankedAddress, Symbols
 
-_HIGH_IN_NO_PAGING_PORT = 0x0002  # A1 is low in 7FFD, 1FFD and F4
-_ANY_ACCESS = Mark.READ.value | Mark.WRITE.value
 _ACCESSES = {
     Cycle.READ.value: ("read", Space.MEMORY, Mark.READ, "read ${value:02X} from {address}"),
     Cycle.WRITE.value: ("write", Space.MEMORY, Mark.WRITE, "wrote ${value:02X} to {address}"),
@@ -61,7 +59,6 @@ class Monitor(Observer):
         self._setting_out_from: tuple[int, int] | None = None  # the time and PC
         self._needs_bus = self._can_break = self._keeps_history = False
         self._first_step = self._frame_start = 0  # of the core's present call
-        self._paging = paged_banks(board)
         self.probe.is_debugging, self.probe.served_at = 1, -1
         self.probe.step_limit, self.probe.return_sp = NEVER, NO_STACK
         self.probe.line_variable = AREAS[board.model.dialect].line_number
@@ -157,7 +154,6 @@ class Monitor(Observer):
             ports.stops_core, ports.has_stopped_core = self._keeps_history, False
         if probe.is_tracing:
             z.frame_deadline = min(z.frame_deadline, z.frame_count + 1)
-            self._paging = paged_banks(board)
         self._first_step, self._frame_start = probe.step_count, board.tstates - board.frame_tstates
         if self._keeps_history or self.breakpoints or self._recordings:
             call.probe, call.is_watched = probe, self._needs_bus
@@ -172,7 +168,8 @@ class Monitor(Observer):
         for recording in self._recordings:
             if recording.take_steps:
                 steps = probe.buffer.view(Probe.dtype)["trace"][0, :count]
-                recording.take_steps(steps, self._frame_start, self._paging)
+                paging = probe.trace_paging.reshape(-1, SLOTS)[:count]
+                recording.take_steps(steps, self._frame_start, paging)
 
     def serve(self) -> None:
         """Run the hooks and conditions, and raise whatever is to stop the machine."""
@@ -212,9 +209,6 @@ class Monitor(Observer):
                 probe.marks[landmark.address] |= Mark.EXECUTE.value
         probe.postponed[probe.marks & Mark.EXECUTE.value == 0] = 0
         probe.is_tracing = any(each.take_steps for each in self._recordings)
-        if probe.is_tracing and self.board.ram_k > UNPAGED_RAM_K:
-            # The core returns after each use of a port that may page, so a trace knows its banks.
-            probe.port_marks[np.arange(0x10000) & _HIGH_IN_NO_PAGING_PORT == 0] |= _ANY_ACCESS
         watches = any(target.marks != Mark.EXECUTE for target in targets)
         self._needs_bus = bool(probe.is_tracing) or watches
         self._can_break = not all(each.is_hook for each in self.breakpoints)

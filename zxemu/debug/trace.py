@@ -7,9 +7,10 @@ from typing import Any, Self, overload
 
 import numpy as np
 
-from zxemu.core.probe.state import Activity
+from zxemu.board.board import Board
+from zxemu.core.probe.state import WINDOW_BYTES, Activity
 from zxemu.core.records import Array
-from zxemu.debug.banks import NO_BANK, SMALLEST_PAGE_BYTES
+from zxemu.debug.banks import bank_holding
 from zxemu.debug.disassembly import LONGEST_INSTRUCTION_BYTES, decode, name_in_bank
 from zxemu.debug.monitor import Monitor, Recording
 from zxemu.debug.source import quoted
@@ -20,7 +21,11 @@ _REGISTERS = ("af", "bc", "de", "hl", "ix", "iy", "sp")
 _HEADING = (
     "frame T   T  +  PC    code         instruction           " + "   ".join(_REGISTERS).upper()
 )
-_NOT_INSTRUCTIONS = {Activity.INTERRUPT.value: "(interrupt)", Activity.HALTED.value: "(halted)"}
+_NOT_INSTRUCTIONS = {
+    Activity.INTERRUPT.value: "(interrupt)",
+    Activity.HALTED.value: "(halted)",
+    Activity.DMA.value: "(DMA)",
+}
 
 
 @dataclass(frozen=True)
@@ -59,7 +64,7 @@ class Trace(Sequence[Step]):
 
     def __init__(self, monitor: Monitor, limit: int) -> None:
         self._monitor, self._limit = monitor, limit
-        # The core's steps, and for each its position in the frame and the banks paged in.
+        # The core's steps, and for each its position in the frame and the location of each slot.
         self._parts: list[tuple[Array, ...]] = []
         self._count = 0
         self._recording = monitor.start(Recording(take_steps=self._extend))
@@ -86,7 +91,7 @@ class Trace(Sequence[Step]):
     def __getitem__(self, index: int | slice) -> Step | list[Step]:
         chosen = range(len(self))[index]
         self._join()
-        reader = _StepReader(self._monitor.symbols)
+        reader = _StepReader(self._monitor.board, self._monitor.symbols)
         steps = [
             reader.step(*(column[at] for column in self._parts[0]))
             for at in (chosen if isinstance(chosen, range) else [chosen])
@@ -99,13 +104,12 @@ class Trace(Sequence[Step]):
     def _extend(self, steps: Array, frame_start: int, paging: Array) -> None:
         if self._parts and len(steps):
             latest = self._parts[-1][0][-1]
-            if latest["activity"] == steps[0]["activity"] == Activity.HALTED:
+            if latest["activity"] == steps[0]["activity"] >= Activity.HALTED:
                 latest["tstates"] += steps[0]["tstates"]
                 latest["delay_tstates"] += steps[0]["delay_tstates"]
-                steps = steps[1:]
+                steps, paging = steps[1:], paging[1:]
         if len(steps):
-            banks = np.broadcast_to(paging, (len(steps), len(paging)))
-            self._parts.append((steps.copy(), steps["start_tstate"] - frame_start, banks))
+            self._parts.append((steps.copy(), steps["start_tstate"] - frame_start, paging.copy()))
             self._count += len(steps)
         if self._count > 2 * self._limit:
             self._join()
@@ -125,14 +129,14 @@ def table(steps: Sequence[Step]) -> str:
 class _StepReader:
     """It remembers what it has looked up, since a trace passes the same places often."""
 
-    def __init__(self, symbols: Symbols) -> None:
+    def __init__(self, board: Board, symbols: Symbols) -> None:
+        self._bank_holding = cache(partial(bank_holding, board))
         self._name = cache(partial(name_in_bank, symbols))
         self._place, self._source_at = cache(symbols.place), cache(symbols.source_at)
 
     def step(self, traced: Any, frame_tstates: int, paging: Array) -> Step:
         def bank_of(address: int) -> int | None:
-            bank = int(paging[address // SMALLEST_PAGE_BYTES])
-            return None if bank == NO_BANK else bank
+            return self._bank_holding(int(paging[address // WINDOW_BYTES]))
 
         start, tstates, contention, pc, code_number, activity, *registers = (
             int(traced[field]) for field in (*_FIELDS, *_REGISTERS)

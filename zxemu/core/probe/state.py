@@ -13,10 +13,11 @@ NO_STACK = -1
 TREE_NODES = 0x40000
 TREE_DEPTH = 0x80
 
-# A window is a 16K page of the whole memory, as seen in one quarter of the CPU's addresses.
-WINDOW_BYTES = 0x4000
-WINDOWS_PER_PAGE = 4
-WINDOWS = 8 * WINDOWS_PER_PAGE  # every RAM bank is one of the first eight pages
+# A window is an 8K page of the whole memory, as seen in one slot of the CPU's addresses.
+WINDOW_BYTES = 0x2000
+SLOTS = 8
+COUNTED_PAGES = 224  # all RAM lies in these
+WINDOWS = 512  # they are given out as code runs in them; code in any more is given no bank
 
 
 class Mark(IntEnum):
@@ -41,7 +42,8 @@ class Event(IntEnum):
 class Activity(IntEnum):
     INSTRUCTION = 0
     INTERRUPT = 1
-    HALTED = 2
+    HALTED = 2  # from here on, the CPU waits, and a trace makes one step of the whole wait
+    DMA = 3
 
 
 class TracedStep(Record):
@@ -134,7 +136,8 @@ class Probe(Record):
 
     visits: Array = array(np.int64, 0x10000)
     tstates: Array = array(np.int64, 0x10000)
-    is_window_used: Array = array(np.uint8, WINDOWS)
+    window_count: int
+    window_numbers: Array = array(np.int16, COUNTED_PAGES * SLOTS)  # from 1, by page and slot
     window_visits: Array = array(np.int64, WINDOWS * WINDOW_BYTES)
     window_tstates: Array = array(np.int64, WINDOWS * WINDOW_BYTES)
     tree: Tree
@@ -149,3 +152,4 @@ class Probe(Record):
     is_tracing: int  # watched builds only
     trace_count: int
     trace: list[TracedStep] = records(TracedStep, TRACE_STEPS)
+    trace_paging: Array = array(np.int32, TRACE_STEPS * SLOTS)  # each slot's location, by step

@@ -3,12 +3,13 @@
 from zxemu.core.build import target
 from zxemu.core.build.jit import inline, widen
 from zxemu.core.probe.state import (
+    COUNTED_PAGES,
     LINE_NUMBERS,
     NO_STACK,
+    SLOTS,
     TRACE_STEPS,
     WINDOW_BYTES,
     WINDOWS,
-    WINDOWS_PER_PAGE,
     Activity,
     Event,
     Mark,
@@ -54,6 +55,22 @@ def look_ahead(z: Cpu, probe: Probe) -> None:
 
 
 @inline
+def note_paging(z: Cpu, probe: Probe) -> None:
+    if _WATCHED and probe.is_tracing:
+        first = (probe.trace_count & (TRACE_STEPS - 1)) * SLOTS
+        for slot in range(SLOTS):
+            probe.trace_paging[first + slot] = locate(z, slot * WINDOW_BYTES)
+
+
+@inline
+def classify_as_dma(z: Cpu, probe: Probe, start: int) -> None:
+    """Its time goes to the instruction before, and a breakpoint that it put off is not met anew."""
+    probe.activity = Activity.DMA.value
+    if probe.served_at == start:
+        probe.served_at = now(z)
+
+
+@inline
 def classify(z: Cpu, probe: Probe, pc: int, sp: int, iff1: int, halted: int) -> None:
     """Tell what the step was, from the registers before it. Only an interrupt pushes and masks."""
     has_masked = (iff1 != 0 and z.iff1 == 0) or z.nmi_refused_at == now(z)
@@ -73,28 +90,33 @@ def classify(z: Cpu, probe: Probe, pc: int, sp: int, iff1: int, halted: int) -> 
 
 
 @inline
-def look_back(z: Cpu, probe: Probe, code: int, sp: int, start: int) -> None:
-    """`code` is the four bytes that were at PC, and the other arguments are from then too."""
-    probe.tstates[probe.address & 0xFFFF] += now(z) - start
-    _count_in_window(probe, now(z) - start)
-    probe.line_tstates[probe.line & (LINE_NUMBERS - 1)] += now(z) - start
+def look_back(z: Cpu, probe: Probe, code: int, sp: int, start: int, tstates: int) -> None:
+    """Given the four bytes at PC, SP and the time from before a step, and the CPU's T-states."""
+    probe.tstates[probe.address & 0xFFFF] += tstates
+    _count_in_window(probe, tstates)
+    probe.line_tstates[probe.line & (LINE_NUMBERS - 1)] += tstates
     if probe.activity == Activity.INSTRUCTION.value:
         _notice_line(z, probe, code)
         if probe.return_sp != NO_STACK:
             _notice_return(z, probe, code, sp)
     if _WATCHED:
-        delay_tstates = _notice_accesses(z, probe)
+        # A Next's clock ticks several times in each of a slow CPU's T-states, which is no delay.
+        delay_tstates = max(_notice_accesses(z, probe) - (now(z) - start - tstates), 0)
         if probe.is_tracing:
-            _trace(z, probe, code, start, delay_tstates)
+            _trace(z, probe, code, start, tstates, delay_tstates)
 
 
 @inline
 def _count_in_window(probe: Probe, tstates: int) -> None:
     address = probe.address & 0xFFFF
-    window = probe.location // WINDOW_BYTES * WINDOWS_PER_PAGE + address // WINDOW_BYTES
-    if window < WINDOWS:
-        index = window * WINDOW_BYTES + address % WINDOW_BYTES
-        probe.is_window_used[window] = 1
+    place = probe.location // WINDOW_BYTES * SLOTS + address // WINDOW_BYTES
+    if not 0 <= place < COUNTED_PAGES * SLOTS:
+        return
+    if not probe.window_numbers[place] and probe.window_count < WINDOWS:
+        probe.window_count += 1
+        probe.window_numbers[place] = probe.window_count
+    if probe.window_numbers[place]:
+        index = (widen(probe.window_numbers[place]) - 1) * WINDOW_BYTES + address % WINDOW_BYTES
         probe.window_tstates[index] += tstates
         if probe.activity == Activity.INSTRUCTION.value:
             probe.window_visits[index] += 1
@@ -146,10 +168,10 @@ def _notice_accesses(z: Cpu, probe: Probe) -> int:
 
 
 @inline
-def _trace(z: Cpu, probe: Probe, code: int, start: int, delay_tstates: int) -> None:
+def _trace(z: Cpu, probe: Probe, code: int, start: int, tstates: int, delay_tstates: int) -> None:
     latest = probe.trace[(probe.trace_count - 1) & (TRACE_STEPS - 1)]
-    if probe.trace_count and probe.activity == latest.activity == Activity.HALTED.value:
-        latest.tstates += now(z) - start
+    if probe.trace_count and probe.activity == latest.activity >= Activity.HALTED.value:
+        latest.tstates += tstates
         latest.delay_tstates += delay_tstates
         return
     step = probe.trace[probe.trace_count & (TRACE_STEPS - 1)]
@@ -158,7 +180,7 @@ def _trace(z: Cpu, probe: Probe, code: int, start: int, delay_tstates: int) -> N
         probe.events |= Event.TRACE_FULL.value
     step.activity, step.address = probe.activity, probe.address
     step.start_tstate = start
-    step.tstates, step.delay_tstates = now(z) - start, delay_tstates
+    step.tstates, step.delay_tstates = tstates, delay_tstates
     # In a ZX80's or ZX81's display file, the CPU is given a NOP in place of the byte.
     step.code = code & ~0xFF | z.bus_cycles[probe.first_bus_cycle & (BUS_LOG_CYCLES - 1)].value
     step.af, step.bc, step.de, step.hl = z.a << 8 | z.f, z.bc, z.de, z.hl

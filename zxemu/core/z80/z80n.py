@@ -76,12 +76,19 @@ def execute_spare(z: Cpu, opcode: int) -> None:
     elif opcode == 0xA5:  # LDWS, which copies a row of bytes to a column of Layer 2
         write(z, z.de, read(z, z.hl))
         z.hl = z.hl & 0xFF00 | (z.hl + 1) & 0xFF
+        z.f = z.f & ~CARRY | (CARRY if z.de >= 0xFF00 else 0)  # D is added to, not incremented
         z.de = increment_or_decrement(z, z.de >> 8, 0) << 8 | z.de & 0xFF
     elif opcode == 0x8A:  # PUSH nn, whose operand has its high byte first
         high = next_byte(z)
         word = high << 8 | next_byte(z)
-        idle_after_next_byte(z, 3)
         push(z, word)
+        _read_again(z)
+
+
+@inline
+def _read_again(z: Cpu) -> None:
+    """A spare machine cycle reads the last operand once more, and so waits as any read does."""
+    read(z, (z.pc - 1) & 0xFFFF)
 
 
 @inline
@@ -125,9 +132,9 @@ def _reach_hardware(z: Cpu, number: int) -> None:
     elif number <= 2:  # NEXTREG r,n  NEXTREG r,A
         register = next_byte(z)
         value = next_byte(z) if number == 1 else z.a
-        idle_after_next_byte(z, 3)
+        _read_again(z)
         _machine.write_register(z, register, value)
-        idle_after_next_byte(z, 3)
+        _read_again(z)
     elif number == 3:  # PIXELDN
         line = (z.hl >> 5 & 0xC0 | z.hl >> 2 & 0x38 | z.hl >> 8 & 7) + 1
         z.hl = z.hl & 0xE01F | _line_bits(line)
@@ -148,7 +155,7 @@ def _line_bits(line: int) -> int:
 
 @inline
 def _copy_unless_transparent(z: Cpu, opcode: int) -> None:
-    """LDIX, LDDX, their repeats, and LDPIRX. A byte that equals A is not written."""
+    """LDIX, LDDX, their repeats, and LDPIRX. For a byte that equals A, the write is a read."""
     source, destination = z.hl, z.de
     if opcode == 0xB7:  # from a pattern of eight bytes
         source = source & 0xFFF8 | destination & 7
@@ -157,7 +164,7 @@ def _copy_unless_transparent(z: Cpu, opcode: int) -> None:
     z.de = (destination + 1) & 0xFFFF
     value = read(z, source)
     if value == z.a:
-        idle(z, destination, 3)
+        read(z, destination)
     else:
         write(z, destination, value)
     finish_copy(z, destination, value, opcode & 0x10 != 0)

@@ -49,6 +49,8 @@ class Control(NextPart):
         yield from after_writes_to(control.ask_for_reset, registers.RESET)
         yield from after_writes_to(control.choose_machine, registers.MACHINE)
         yield from after_writes_to(control.change_speed, registers.SPEED)
+        yield from after_writes_to(control.forget_nmi_return, registers.INTERRUPT_CONTROL)
+        yield from on_reads_of(control.read_nothing, registers.CONFIGURED_BANK)
         yield from on_reads_of(control.read_speed, registers.SPEED)
         yield from on_reads_of(control.read_interrupt_mode, registers.INTERRUPT_CONTROL)
 

@@ -4,17 +4,20 @@ from zxemu.core.build.jit import compiled, inline, rarely, widen
 from zxemu.core.systems.next.registers import (
     INTERRUPT_CONTROL,
     NMI_RETURN,
+    STACKLESS_NMI,
+    is_port_enabled,
     register,
     write_register,
 )
-from zxemu.core.systems.next.state import AS_PLUS_3, ROM_BYTES, Next
+from zxemu.core.systems.next.state import AS_128K, AS_PLUS_3, ROM_BYTES, Next
 from zxemu.core.systems.next.timing import contend
 from zxemu.core.wiring import UNANSWERED, Phase, signal
 
 __all__ = ["write_register"]  # the rest of the `NextBus`
 
-_STACKLESS_NMI = 0x08
 _NO_RETURN = -1
+_RETI = 0x4D
+_ENABLE_7FFD, _ENABLE_ULAPLUS = 1, 24
 
 
 @inline
@@ -98,10 +101,17 @@ def _idle_in_contended_memory(z: Next, tstates: int) -> None:
 
 
 @inline
+def _is_contended_port(z: Next, port: int) -> bool:
+    if port & 0x8003 == 0x0001:
+        return z.timing == AS_128K and is_port_enabled(z, _ENABLE_7FFD)
+    return not port & 1 or (port & 0xBFFF == 0xBF3B and is_port_enabled(z, _ENABLE_ULAPLUS))
+
+
+@inline
 def _spend_port_cycle(z: Next, port: int) -> None:
     """But for its last T-state."""
     idle(z, port, 1)
-    if z.contends_ports and not port & 1:
+    if z.contends_ports and _is_contended_port(z, port):
         contend(z)
         z.t += 2 * z.tstate_ticks
     else:
@@ -134,15 +144,14 @@ def acknowledge(z: Next) -> int:
 @inline
 def keep_nmi_return(z: Next) -> bool:
     z.registers[NMI_RETURN], z.registers[NMI_RETURN + 1] = z.pc & 0xFF, z.pc >> 8
-    z.has_stackless_return = register(z, INTERRUPT_CONTROL) & _STACKLESS_NMI != 0
+    z.has_stackless_return = register(z, INTERRUPT_CONTROL) & STACKLESS_NMI != 0
     return z.has_stackless_return != 0
 
 
 @compiled
 def notice_return(z: Next, opcode: int) -> int:
     signal(z, Phase.RETURN.value, opcode, 0)
-    is_stackless = z.has_stackless_return and register(z, INTERRUPT_CONTROL) & _STACKLESS_NMI
+    if opcode == _RETI or not z.has_stackless_return:
+        return _NO_RETURN
     z.has_stackless_return = 0
-    return (
-        register(z, NMI_RETURN + 1) << 8 | register(z, NMI_RETURN) if is_stackless else _NO_RETURN
-    )
+    return register(z, NMI_RETURN + 1) << 8 | register(z, NMI_RETURN)

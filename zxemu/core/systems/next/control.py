@@ -6,6 +6,7 @@ from zxemu.core.systems.next.paging import map_slots
 from zxemu.core.systems.next.registers import (
     MACHINE,
     PERIPHERALS_1,
+    STACKLESS_NMI,
     read_register,
     register,
     write_register,
@@ -94,6 +95,18 @@ def read_speed(z: Next, control: Control, number: int, value: int) -> int:
 @handler
 def read_interrupt_mode(z: Next, control: Control, number: int, value: int) -> int:
     return value | z.im << 1
+
+
+@handler
+def forget_nmi_return(z: Next, control: Control, number: int, value: int) -> int:
+    if not value & STACKLESS_NMI:
+        z.has_stackless_return = 0
+    return value
+
+
+@handler
+def read_nothing(z: Next, control: Control, number: int, value: int) -> int:
+    return 0
 
 
 @handler

@@ -150,7 +150,7 @@ def map_slot(z: Next, slot: int) -> None:
     read_page, written_page = _pages(z, slot)
     z.read_offsets[slot] = (read_page - slot) * PAGE_BYTES
     z.write_offsets[slot] = (written_page - slot) * PAGE_BYTES
-    waits = z.tstate_ticks == 1 and read_page != _FAST_PAGE
+    waits = z.tstate_ticks == 1 and read_page not in (_FAST_PAGE, EMPTY_PAGE)
     z.read_ticks[slot] = 3 * z.tstate_ticks + waits
     bank = register(z, FIRST_MMU + slot) >> 1
     z.contended[slot] = _has_contention(z) and _is_contended_bank(z, bank)

@@ -13,6 +13,7 @@ FIRST_MMU = 0x50
 FIRST_PORT_ENABLES = 0x82
 ALTERNATE_ROM, MAPPING_MODE = 0x8C, 0x8F
 INTERRUPT_CONTROL, NMI_RETURN = 0xC0, 0xC2
+STACKLESS_NMI = 0x08  # in the first of those
 
 # The bits that a write stores, sixteen registers to a row. Others are absent, fixed or only read.
 _STORED_BITS = np.frombuffer(

@@ -19,6 +19,16 @@ from zxemu.core.z80.interrupts import (
 _WATCHED = target.watched
 
 
+@inline
+def cpu_tstates(z: Next) -> int:
+    return z.earlier_tstates + (now(z) - z.speed_changed_at) // z.tstate_ticks
+
+
+@inline
+def waits_for_dma(z: Next) -> bool:
+    return z.is_bus_taken != 0
+
+
 @compiled
 def advance(z: Next, until: int) -> None:
     event_at = signal(z, Phase.CLOCK.value, 0, z.epoch + z.frame_ticks)
