@@ -5,6 +5,8 @@ from zxemu.core.systems.next.paging import map_slots
 from zxemu.core.systems.next.registers import read_register, write_register
 from zxemu.core.systems.next.state import Next
 from zxemu.core.systems.next.timing import shape_frame
+from zxemu.core.systems.next.video import finish_picture
+from zxemu.core.systems.next.video_state import Video
 
 
 def apply_settings(z: Next) -> None:
@@ -20,4 +22,10 @@ def put_register(z: Next, access: Access) -> None:
     write_register(z, access.number, access.value)
 
 
-ENTRIES = {"devices": (apply_settings, get_register, put_register)}
+def draw_still(z: Next, video: Video) -> None:
+    """A whole picture, with nothing changing."""
+    video.row = video.column = 0
+    finish_picture(z, video)
+
+
+ENTRIES = {"devices": (apply_settings, get_register, put_register, draw_still)}
