@@ -1,21 +1,21 @@
 """The board of the ZX Spectrum Next. Its `tstates` are ticks of 28 MHz, at any speed of the CPU."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from zxemu.arguments import whole_number
 from zxemu.board.board import Board
+from zxemu.board.families import next_screen
 from zxemu.board.families.next_settings import FIRMWARE_WRITES, POWER_ON, SOFT_RESET
-from zxemu.board.families.ula_screen import cells_of
 from zxemu.board.glyphs import Cells, Font
 from zxemu.board.options import Options
 from zxemu.core.records import Array
 from zxemu.core.systems.next import registers, state
 from zxemu.core.systems.next.control import HARD_RESET, Access
 from zxemu.core.systems.next.control import SOFT_RESET as WAS_SOFT
-from zxemu.core.systems.next.latches import SHADOW_SCREEN
 from zxemu.core.systems.next.state import PAGE_BYTES, Next
+from zxemu.core.systems.next.video_state import Video
 from zxemu.formats.snapshot.contents import BANK_BYTES
 from zxemu.models import Model
 
@@ -55,6 +55,7 @@ class NextBoard(Board):
         self._check_is_between_instructions()
         self.system_memory[:] = self.system_memory_at_power_on()
         self.write_register(registers.SPEED, 0)
+        self._video.palettes[:] = next_screen.first_palettes()
         z.registers[:], z.is_configuring = 0, 1
         z.registers[list(POWER_ON)] = list(POWER_ON.values())
         for number, value in FIRMWARE_WRITES.items():
@@ -137,8 +138,16 @@ class NextBoard(Board):
 
     # The frame
 
+    @property
+    def _video(self) -> Video:
+        return cast(Video, self.devices[next_screen.VIDEO_DEVICE].state)
+
+    @property
+    def palette(self) -> Array:
+        return next_screen.PALETTE
+
     def picture(self) -> Array:
-        raise NotImplementedError
+        return next_screen.picture_of(self._video)
 
     def sound(self) -> Array:
         rate, end = self.options.sample_rate, self.z.epoch
@@ -148,7 +157,10 @@ class NextBoard(Board):
         return np.zeros((last - first, 2) if self.options.stereo else last - first, np.int16)
 
     def cells(self, font: Font) -> Cells:
-        z = self.z
-        screen = self.bank(7 if z.port_7ffd & SHADOW_SCREEN else 5)
-        mode = 0 if z.port_7ffd & SHADOW_SCREEN else z.port_ff & 0x3F
-        return cells_of(screen[:PAGE_BYTES], screen[PAGE_BYTES:], mode)
+        return next_screen.visible_cells(self.z, self._video, font)
+
+    def forget_frames(self) -> None:
+        still = self._video.copy()  # so that the beam and the sprites' flags stay as they are
+        self.library.call("draw_still", self.z, still)
+        self._video.pictures.reshape(2, -1)[:] = still.pictures.reshape(2, -1)[still.shown_picture]
+        self._video.is_60_hz = self._video.was_60_hz = self.z.is_60_hz

@@ -1,7 +1,7 @@
 """The Next's own devices, in the order in which they are served, loaded and signalled."""
 
 from zxemu.board.board import AnyDevice
-from zxemu.board.devices.next import card, control, interrupts, memory
+from zxemu.board.devices.next import card, control, interrupts, memory, video
 
 PARTS: tuple[type[AnyDevice], ...] = (
     control.Control,
@@ -10,4 +10,5 @@ PARTS: tuple[type[AnyDevice], ...] = (
     card.CardSlot,
     memory.UlaPorts,
     interrupts.Interrupts,
+    video.Video,
 )
