@@ -10,20 +10,17 @@ import numpy as np
 
 from zxemu.board.sections import Section, require
 from zxemu.formats.card.building import LARGEST_CARD_BYTES
-from zxemu.formats.card.fat import units_for
-from zxemu.formats.card.image import SECTOR_BYTES, CardImage, Extent
+from zxemu.formats.card.image import SECTOR_BYTES, CardImage, Extent, units_for
 from zxemu.formats.snapshot.packing import pack, pack_array, unpack, unpack_array
-from zxemu.media.next_catalogue import SYSTEM_FILES
+from zxemu.media.next_catalogue import system_paths
 from zxemu.media.next_system import load_system_files
-
-_SYSTEM_PATHS = {pinned.sha256: path for path, pinned in SYSTEM_FILES.items()}
 
 
 def pack_card(image: CardImage, has_system: bool) -> Section:
-    extents, own_data = [], []
+    extents, own_data, paths = [], [], system_paths()
     for first_sector, data in image.extents:
         sha256 = hashlib.sha256(data).hexdigest() if has_system else ""
-        if sha256 in _SYSTEM_PATHS:
+        if sha256 in paths:
             extents.append([first_sector, sha256])
         else:
             extents.append([first_sector, len(data)])
@@ -38,17 +35,17 @@ def pack_card(image: CardImage, has_system: bool) -> Section:
     }
 
 
-def unpack_card(section: Any) -> CardImage:
+def unpack_card(section: Any, rom_folder: str | None = None) -> CardImage:
     """Raises ValueError, TypeError or KeyError."""
     count = section["sectors"]
     is_possible = isinstance(count, int) and 1024 <= count <= LARGEST_CARD_BYTES // SECTOR_BYTES
     require(is_possible, "its card has no possible size")
     own_data = unpack(section["data"], count * SECTOR_BYTES)
-    extents, start, free_sector = [], 0, 0
+    extents, start, free_sector, paths = [], 0, 0, system_paths()
     for first_sector, source in section["extents"]:
         if isinstance(source, str):
-            require(source in _SYSTEM_PATHS, "its card has a system file that is unknown")
-            data = load_system_files()[_SYSTEM_PATHS[source]]
+            require(source in paths, "its card has a system file that is unknown")
+            data = load_system_files(rom_folder)[paths[source][0]]
         else:
             data, start = own_data[start : start + source], start + source
             require(len(data) == source, "its card is cut off")

@@ -4,7 +4,7 @@ import io
 import os
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from http import HTTPStatus
 from typing import Any
 from urllib.parse import quote
@@ -18,6 +18,7 @@ _GITHUB = "https://raw.githubusercontent.com"
 _SILENCE_SECONDS = 15
 _DEADLINE_SECONDS = 60  # for one file, with all its addresses and retries
 _RETRY_DELAYS_SECONDS = (0.5, 1, 2)
+_SIMULTANEOUS_DOWNLOADS = 4
 _BUSY_STATUSES = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
 
 
@@ -38,12 +39,38 @@ def download_urls(pinned: PinnedFile) -> list[str]:
 
 def download(pinned: PinnedFile) -> bytes:
     """The file's contents, checked against its SHA-256."""
-    if os.environ.get("ZXEMU_OFFLINE", "").lower() not in ("", "0", "false", "no"):
-        raise DownloadFailed("ZXEMU_OFFLINE is set")
-    urls = download_urls(pinned)
-    if not urls:
+    _check_is_online()
+    if not download_urls(pinned):
         raise DownloadFailed("it comes with the skoolkit package and has no download")
     write_to_stderr(f"Downloading {pinned.media_name}. {pinned.terms}\n")
+    with ProgressBar(pinned.media_name) as bar:
+        return _download_patiently(pinned, lambda count: bar.update(count / pinned.size_bytes))
+
+
+def download_all(files: Sequence[PinnedFile], title: str) -> Iterator[bytes]:
+    """The contents of files that share their terms, in order, until one fails."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    _check_is_online()
+    write_to_stderr(f"Downloading {title}. {files[0].terms}\n")
+    pool = ThreadPoolExecutor(_SIMULTANEOUS_DOWNLOADS)
+    try:
+        with ProgressBar(title) as bar:
+            results = pool.map(lambda pinned: _download_patiently(pinned, lambda _: None), files)
+            for count, data in enumerate(results, 1):
+                bar.update(count / len(files))
+                yield data
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _check_is_online() -> None:
+    if os.environ.get("ZXEMU_OFFLINE", "").lower() not in ("", "0", "false", "no"):
+        raise DownloadFailed("ZXEMU_OFFLINE is set")
+
+
+def _download_patiently(pinned: PinnedFile, on_bytes: Callable[[int], None]) -> bytes:
+    urls = download_urls(pinned)
     deadline = time.monotonic() + _DEADLINE_SECONDS
     failures: dict[str, DownloadFailed] = {}
     for delay_seconds in (0, *_RETRY_DELAYS_SECONDS):
@@ -53,21 +80,19 @@ def download(pinned: PinnedFile) -> bytes:
         for url in urls:
             try:
                 if time.monotonic() < deadline:
-                    return _download_from(url, pinned, deadline)
+                    return _download_from(url, pinned, deadline, on_bytes)
             except DownloadFailed as failure:
                 failures[url] = failure
         urls = [url for url in urls if isinstance(failures.get(url), _PassingFailure)]
     raise DownloadFailed("; ".join(f"{url} {failure}" for url, failure in failures.items()))
 
 
-def _download_from(url: str, pinned: PinnedFile, deadline: float) -> bytes:
+def _download_from(
+    url: str, pinned: PinnedFile, deadline: float, on_bytes: Callable[[int], None]
+) -> bytes:
     import pooch
 
-    size_bytes = pinned.size_bytes
-    with (
-        ProgressBar(pinned.media_name) as bar,
-        _BoundedBuffer(size_bytes, lambda count: bar.update(count / size_bytes)) as received,
-    ):
+    with _BoundedBuffer(pinned.size_bytes, on_bytes) as received:
         downloader = pooch.HTTPDownloader(timeout=_SILENCE_SECONDS)
         try:
             _finish_by(deadline, lambda: downloader(url, received, None))

@@ -173,3 +173,11 @@ SYSTEM_FILES: dict[str, PinnedFile] = {
     path: PinnedFile(f"{SYSTEM_FOLDER}/{path}", int(size), sha256, NEXT_TERMS, f"{TBBLUE}/{path}")
     for sha256, size, path in map(str.split, _LISTING.splitlines())
 }
+
+
+def system_paths() -> dict[str, list[str]]:
+    """By SHA-256. A few files are on the card twice."""
+    paths: dict[str, list[str]] = {}
+    for path, pinned in SYSTEM_FILES.items():
+        paths.setdefault(pinned.sha256, []).append(path)
+    return paths

@@ -17,6 +17,8 @@ from zxemu.media.scan import FoundRom, could_hold_roms, scan
 from zxemu.media.store import read_if_genuine, store, stored_path
 from zxemu.models import BETA, TR_DOS_ROM, Model
 
+_ON_A_NEXTS_CARD = "machines/next"
+
 
 def load_roms(
     model: Model, rom: FilePath | bytes | None = None, addons: Collection[str] = ()
@@ -106,11 +108,11 @@ def _images_with_hash(rom: RomName, folders: list[Path]) -> Iterator[bytes]:
 
 def find_rom(name: str, first_folder: Path | None = None) -> FoundRom | None:
     """A catalogue ROM that is already on this computer."""
-    folders = _folders_for(name, first_folder)
+    folders, file_name = _folders_for(name, first_folder), Path(ROMS[name].media_name).name
     for folder in folders:
-        path = folder / Path(ROMS[name].media_name).name
-        if data := read_if_genuine(path, ROMS[name]):
-            return FoundRom(name, data, str(path))
+        for path in (folder / file_name, folder / _ON_A_NEXTS_CARD / file_name):
+            if data := read_if_genuine(path, ROMS[name]):
+                return FoundRom(name, data, str(path))
     scanned = (found for folder in folders if os.path.isdir(folder) for found in scan(folder))
     return next((found for found in scanned if found.name == name), None)
 
@@ -118,19 +120,6 @@ def find_rom(name: str, first_folder: Path | None = None) -> FoundRom | None:
 def fetch_rom(name: str, model: Model) -> Path:
     """Download a catalogue ROM into the media folder."""
     return store(ROMS[name], _download(name, model, None))
-
-
-def import_roms(path: Path) -> list[FoundRom]:
-    """Copy every known ROM in a file, zip or folder tree into the media folder."""
-    found = {rom.name: rom for rom in scan(path, subfolders=True)}
-    if not found:
-        raise FormatError(
-            f"{path}: holds none of the ROMs that `zxemu roms list` shows. "
-            "To run other firmware, pass its file to `zxemu run --rom`."
-        )
-    for rom in found.values():
-        store(ROMS[rom.name], rom.data)
-    return [found[name] for name in ROMS if name in found]
 
 
 def _check_size(image: bytes, model: Model, subject: str, adds_beta: bool) -> bytes:

@@ -4,7 +4,7 @@ import os
 import warnings
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,39 +22,47 @@ class FoundRom(NamedTuple):
     place: str
 
 
-def scan(path: Path, *, subfolders: bool = False) -> Iterator[FoundRom]:
-    """The known ROMs in a file, a zip or a folder. In a folder, unreadable files are skipped."""
+def scan(path: Path) -> Iterator[FoundRom]:
+    """The known ROMs in a file, a zip or a folder."""
+    for data, place in files_in(path, could_hold_roms):
+        yield from recognise_roms(data, place)
+
+
+def files_in(
+    path: Path, is_wanted_size: Callable[[int], bool], *, subfolders: bool = False
+) -> Iterator[tuple[bytes, str]]:
+    """The contents and place of each, in zips too. In a folder, unreadable files are skipped."""
     if not os.path.isdir(path):
-        yield from _scan_file(path)
+        yield from _scan_file(path, is_wanted_size)
         return
     for folder, children, names in os.walk(path):
         children[:] = sorted(children) if subfolders else []
         for name in sorted(names):
             try:
-                yield from _scan_file(Path(folder, name))
+                yield from _scan_file(Path(folder, name), is_wanted_size)
             except FormatError as error:
                 warnings.warn(f"{error} It was skipped.", ZxWarning, 2)
 
 
-def _scan_file(path: Path) -> Iterator[FoundRom]:
+def _scan_file(path: Path, is_wanted_size: Callable[[int], bool]) -> Iterator[tuple[bytes, str]]:
     try:
         size_bytes = path.stat().st_size
     except OSError as error:
         raise FormatError(f"{path}: cannot be read: {error.strerror}.") from error
     if size_bytes and path.suffix.lower() == ".zip":
-        yield from _scan_zip(path)
-    elif could_hold_roms(size_bytes):
-        yield from _recognise(read_file(path), str(path))
+        yield from _scan_zip(path, is_wanted_size)
+    elif is_wanted_size(size_bytes):
+        yield read_file(path), str(path)
 
 
-def _scan_zip(path: Path) -> Iterator[FoundRom]:
+def _scan_zip(path: Path, is_wanted_size: Callable[[int], bool]) -> Iterator[tuple[bytes, str]]:
     try:
         with zipfile.ZipFile(path) as archive:
             for member in archive.infolist():
-                if could_hold_roms(member.file_size):
+                if is_wanted_size(member.file_size):
                     with archive.open(member) as stream:
                         data = stream.read(member.file_size)
-                    yield from _recognise(data, f"{path}: {member.filename}")
+                    yield data, f"{path}: {member.filename}"
     # zipfile raises RuntimeError for a password and for an unknown compression method.
     except (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError) as error:
         raise FormatError(f"{path}: cannot be read as a zip file: {error}.") from error
@@ -64,7 +72,7 @@ def could_hold_roms(size_bytes: int) -> bool:
     return 0 < size_bytes <= _LARGEST_JOINED_BYTES and size_bytes % _SMALLEST_ROM_BYTES == 0
 
 
-def _recognise(image: bytes, place: str) -> Iterator[FoundRom]:
+def recognise_roms(image: bytes, place: str) -> Iterator[FoundRom]:
     """Other emulators join a machine's ROMs into one image, so every 4K boundary is tried."""
     for name, pinned in ROMS.items():
         for start in range(0, len(image) - pinned.size_bytes + 1, _SMALLEST_ROM_BYTES):

@@ -7,7 +7,7 @@ reply follows after a byte's pause, and data goes either way as a token, a block
 import numpy as np
 
 from zxemu.core.build.jit import compiled, inline, widen
-from zxemu.core.records import Array, Record, array
+from zxemu.core.records import Array, Derived, Record, array
 from zxemu.core.wiring import ask_for_service
 from zxemu.core.z80.state import Cpu
 
@@ -28,7 +28,7 @@ _ACCEPTED, _WRITE_ERROR, _BUSY, _SILENT = 0xE5, 0xED, 0x00, 0xFF
 
 
 class SdCard(Record):
-    sector_count: int
+    sector_count: Derived[int]
     is_idle: int  # from a reset until it is started
     expects_application_command: int
     command: int  # the bytes so far, the first highest

@@ -10,8 +10,8 @@ import numpy as np
 
 from zxemu.errors import UsageError
 from zxemu.formats.card import fat
-from zxemu.formats.card.fat import ENTRY, Files, Geometry, units_for
-from zxemu.formats.card.image import SECTOR_BYTES, CardImage, Extent
+from zxemu.formats.card.fat import ENTRY, Files, Geometry
+from zxemu.formats.card.image import SECTOR_BYTES, CardImage, Extent, units_for
 from zxemu.formats.card.names import card_path, is_short, short_names
 
 SMALLEST_CARD_BYTES, LARGEST_CARD_BYTES = 64 << 20, 256 << 20

@@ -3,7 +3,7 @@
 import struct
 from typing import NamedTuple
 
-from zxemu.formats.card.image import SECTOR_BYTES
+from zxemu.formats.card.image import SECTOR_BYTES, units_for
 
 # A tree of files by their paths, which have "/" between names. A folder's value is None.
 Files = dict[str, bytes | None]
@@ -55,10 +55,6 @@ class Geometry(NamedTuple):
     def cluster_sector(self, cluster: int) -> int:
         first = self.root_sector + self.root_sectors
         return first + (cluster - FIRST_CLUSTER) * self.cluster_sectors
-
-
-def units_for(size: int, unit: int) -> int:
-    return -(-size // unit)
 
 
 def checksum(short_name: bytes) -> int:

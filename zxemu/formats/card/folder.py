@@ -1,7 +1,7 @@
 """Taking a folder of the host's for a card.
 
-It is read at once, so that the machine never depends on it again. It may be a huge one that a
-program merely lies in, so there are limits, within which the nearest and smallest files come first.
+It is read at once, so that the machine never depends on it again. Within the limits, the nearest
+and smallest files come first.
 """
 
 import itertools
@@ -15,11 +15,16 @@ from zxemu.files import FilePath, read_file
 from zxemu.formats.card.fat import Files
 from zxemu.formats.card.names import card_path, long_name
 
-MOST_FOLDER_BYTES = 32 << 20  # so that a state file can hold it
-MOST_FOLDER_NAMES = 2000
-_MOST_NAMES_SEEN = 10 * MOST_FOLDER_NAMES
 _LONGEST_PATH = 255  # on the card
-_TOO_MUCH = f"a card takes {MOST_FOLDER_BYTES >> 20} MiB and {MOST_FOLDER_NAMES} names of a folder"
+
+
+class Limits(NamedTuple):
+    size_bytes: int
+    names: int
+
+
+CHOSEN_FOLDER = Limits(128 << 20, 10_000)
+PROGRAMS_FOLDER = Limits(32 << 20, 2000)  # one that a program merely lies in may be huge
 
 
 class _Found(NamedTuple):
@@ -29,31 +34,34 @@ class _Found(NamedTuple):
     host_path: Path
 
 
-def read_folder(folder: FilePath, at: str = "") -> Files:
+def read_folder(folder: FilePath, at: str = "", limits: Limits = CHOSEN_FOLDER) -> Files:
     """Its files by their paths on the card, under `at`. A warning tells of what is left out.
 
     Hidden files, whose names start with a dot, are passed over in silence.
     """
     if not os.path.isdir(folder):
         raise FormatError(f"{folder}: is not a folder, so it cannot be put on the card.")
-    reader = _Reader(Path(os.path.realpath(folder)))
+    reader = _Reader(Path(os.path.realpath(folder)), limits)
     level = [_Found(True, 0, card_path(at), reader.root)]
     while level:
         found = sorted(each for parent in level for each in reader.look_in(parent))
         level = [each for each in found if reader.take(each) and each.is_folder]
     for reason, paths in reader.left_out.items():
-        what = str(paths[0].relative_to(reader.root)) + " and more" * (len(paths) > 1)
+        first = paths[0].relative_to(reader.root)
+        what = f"{first} and {len(paths) - 1} more" if paths[1:] else first
         warnings.warn(f"{folder}: the card lacks {what}, since {reason}.", ZxWarning, 2)
     return reader.files
 
 
 class _Reader:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, limits: Limits) -> None:
         self.root = root
         self.files: Files = {}
         self.left_out: dict[str, list[Path]] = {}  # by the reason
         self._taken: set[str] = set()
-        self._bytes_left, self._looks_left = MOST_FOLDER_BYTES, _MOST_NAMES_SEEN
+        self._bytes_left, self._most_names = limits
+        self._looks_left = 5 * limits.names
+        self._too_much = f"it takes only {limits.size_bytes >> 20} MiB and {limits.names} names"
 
     def look_in(self, parent: _Found) -> list[_Found]:
         try:
@@ -63,7 +71,7 @@ class _Reader:
             self._leave_out(parent.host_path, "it cannot be read")
             return []
         if len(names) > self._looks_left:
-            self._leave_out(parent.host_path / names.pop(), _TOO_MUCH)
+            self._leave_out(parent.host_path / names.pop(), self._too_much)
         self._looks_left -= len(names)
         found = (self._look_at(parent, name) for name in names if not name.startswith("."))
         return [each for each in found if each]
@@ -84,8 +92,8 @@ class _Reader:
 
     def take(self, found: _Found) -> bool:
         path = found.host_path
-        if len(self.files) >= MOST_FOLDER_NAMES or found.size_bytes > self._bytes_left:
-            return self._leave_out(path, _TOO_MUCH)
+        if len(self.files) >= self._most_names or found.size_bytes > self._bytes_left:
+            return self._leave_out(path, self._too_much)
         if found.card_path.upper() in self._taken:
             return self._leave_out(path, "FAT cannot tell its name from another's")
         if len(found.card_path) > _LONGEST_PATH:

@@ -31,13 +31,28 @@ class CardImage:
         return twin
 
     def sector(self, number: int) -> bytes:
-        if data := self.written.get(number):
-            return data
-        if not (place := bisect_right(self._starts, number)):
-            return bytes(SECTOR_BYTES)
-        first_sector, data = self.extents[place - 1]
-        start = (number - first_sector) * SECTOR_BYTES
-        return data[start : start + SECTOR_BYTES].ljust(SECTOR_BYTES, b"\0")
+        return self.written.get(number) or self._made(number, SECTOR_BYTES).ljust(
+            SECTOR_BYTES, b"\0"
+        )
 
-    def sectors(self, first: int, count: int) -> bytes:
-        return b"".join(map(self.sector, range(first, first + count)))
+    def read(self, first_sector: int, size_bytes: int) -> bytes:
+        """A file that is as it was made is not copied."""
+        numbers = range(first_sector, first_sector + units_for(size_bytes, SECTOR_BYTES))
+        made = self._made(first_sector, size_bytes)
+        if len(made) == size_bytes and self.written.keys().isdisjoint(numbers):
+            return made
+        return b"".join(map(self.sector, numbers))[:size_bytes]
+
+    def to_bytes(self) -> bytes:
+        return self.read(0, self.sector_count * SECTOR_BYTES)
+
+    def _made(self, sector: int, most_bytes: int) -> bytes:
+        if not (place := bisect_right(self._starts, sector)):
+            return b""
+        first_sector, data = self.extents[place - 1]
+        start = (sector - first_sector) * SECTOR_BYTES
+        return data[start : start + most_bytes]
+
+
+def units_for(size: int, unit: int) -> int:
+    return -(-size // unit)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from zxemu.errors import FormatError
 from zxemu.formats.card import fat
-from zxemu.formats.card.fat import ENTRY, Files, Geometry, units_for
-from zxemu.formats.card.image import SECTOR_BYTES, CardImage
+from zxemu.formats.card.fat import ENTRY, Files, Geometry
+from zxemu.formats.card.image import SECTOR_BYTES, CardImage, units_for
 from zxemu.formats.card.names import long_name
 
 _DELETED, _STANDS_FOR_E5 = 0xE5, b"\x05"
@@ -28,7 +28,10 @@ class Volume:
     def __init__(self, image: CardImage) -> None:
         self._image = image
         self._geometry = geometry = _geometry_of(image)
-        table = image.sectors(geometry.table_sector, min(geometry.table_sectors, 256))
+        self._cluster_bytes = geometry.cluster_sectors * SECTOR_BYTES
+        table = image.read(
+            geometry.table_sector, min(geometry.table_sectors * SECTOR_BYTES, 2 << 16)
+        )
         self._table = struct.unpack(f"<{len(table) // 2}H", table)
         data_sectors = image.sector_count - geometry.cluster_sector(fat.FIRST_CLUSTER)
         end = min(fat.FIRST_CLUSTER + data_sectors // geometry.cluster_sectors, len(self._table))
@@ -38,10 +41,13 @@ class Volume:
         self._walk()
 
     def read(self, entry: Entry) -> bytes:
-        first_sectors = map(self._geometry.cluster_sector, entry.clusters)
-        count = self._geometry.cluster_sectors
-        data = b"".join(self._image.sectors(first, count) for first in first_sectors)
-        return data[: entry.size_bytes]
+        clusters, room_bytes = entry.clusters, len(entry.clusters) * self._cluster_bytes
+        size_bytes = min(room_bytes, entry.size_bytes or room_bytes)
+        starts = [self._geometry.cluster_sector(cluster) for cluster in clusters]
+        if clusters and clusters == tuple(range(clusters[0], clusters[-1] + 1)):
+            return self._image.read(starts[0], size_bytes)
+        pieces = (self._image.read(start, self._cluster_bytes) for start in starts)
+        return b"".join(pieces)[:size_bytes]
 
     def files(self) -> Files:
         return {
@@ -51,7 +57,7 @@ class Volume:
 
     def _walk(self) -> None:
         geometry = self._geometry
-        folders = [("", self._image.sectors(geometry.root_sector, geometry.root_sectors))]
+        folders = [("", self._image.read(geometry.root_sector, geometry.root_entries * ENTRY.size))]
         while folders:
             prefix, listing = folders.pop()
             for name, cluster, size_bytes in _listed(listing):
@@ -67,8 +73,7 @@ class Volume:
 
     def _claim(self, path: str, cluster: int, size_bytes: int | None) -> Entry:
         """A cluster is followed only once, so loops and crossed chains come to an end."""
-        cluster_bytes = self._geometry.cluster_sectors * SECTOR_BYTES
-        wanted = None if size_bytes is None else units_for(size_bytes, cluster_bytes)
+        wanted = None if size_bytes is None else units_for(size_bytes, self._cluster_bytes)
         clusters: list[int] = []
         while cluster in self._unclaimed and len(clusters) != wanted:
             self._unclaimed.remove(cluster)

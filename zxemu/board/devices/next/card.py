@@ -9,7 +9,7 @@ import numpy as np
 from zxemu.board.device import HasRecord
 from zxemu.board.devices.next.part import NextPart
 from zxemu.board.families.next import NextBoard
-from zxemu.board.sections import BYTE, FLAG, Field, Section, require
+from zxemu.board.sections import BYTE, COUNT, FLAG, Field, Section, require
 from zxemu.board.stored_card import pack_card, unpack_card
 from zxemu.board.wires import Wire
 from zxemu.core.chips import sd_card
@@ -18,7 +18,7 @@ from zxemu.core.wiring import Phase
 from zxemu.files import FilePath
 from zxemu.formats.card.building import build_card
 from zxemu.formats.card.fat import Files
-from zxemu.formats.card.folder import read_folder
+from zxemu.formats.card.folder import PROGRAMS_FOLDER, Limits, read_folder
 from zxemu.formats.card.image import SECTOR_BYTES, CardImage
 from zxemu.formats.card.names import card_path
 from zxemu.formats.card.reading import Volume
@@ -37,6 +37,8 @@ class CardSlot(NextPart):
     state: spi.Spi
     layout = {
         "selected": Field("is_card_selected", FLAG),
+        "began_at": Field("began_at", COUNT),
+        "arriving": Field("arriving", BYTE),
         "received": Field("received", BYTE),
         "idle": Field("card.is_idle", FLAG),
         "application": Field("card.expects_application_command", FLAG),
@@ -47,6 +49,7 @@ class CardSlot(NextPart):
         "activity": Field("card.activity", (sd_card.RESTING, sd_card.RECEIVING)),
         "many_blocks": Field("card.has_many_blocks", FLAG),
         "sector": Field("card.sector", (0, 1 << 32)),
+        "request": Field("card.request", (sd_card.NOTHING, sd_card.READ_CID)),
         "block": Field("card.block", BYTE),
         "block_length": Field("card.block_length", (0, sd_card.SECTOR_BLOCK_BYTES)),
         "place": Field("card.place", (sd_card.PAUSE_PLACE, sd_card.SECTOR_BLOCK_BYTES)),
@@ -66,7 +69,8 @@ class CardSlot(NextPart):
     def reset(self) -> None:
         """The board's firmware leaves the card started and at rest."""
         self.state.buffer[:] = 0
-        self.state.received, self.state.card.sector_count = 0xFF, self.image.sector_count
+        self.state.arriving = self.state.received = 0xFF
+        self._hold(self.image)
 
     def serve(self) -> None:
         card = self.state.card
@@ -88,14 +92,18 @@ class CardSlot(NextPart):
     # Its files
 
     def add(
-        self, files: Mapping[str, bytes] | None = None, folder: FilePath | None = None, at: str = ""
+        self,
+        files: Mapping[str, bytes] | None = None,
+        folder: FilePath | None = None,
+        at: str = "",
+        limits: Limits = PROGRAMS_FOLDER,
     ) -> None:
         """Swap the card for one that also holds a folder's contents and `files`, all under `at`.
 
         They replace files of the same paths, and `card_path` says how an odd name is spelt. Things
         move, so an operating system that is running must be reset.
         """
-        of_folder = {} if folder is None else read_folder(folder, at)
+        of_folder = {} if folder is None else read_folder(folder, at, limits)
         given: Files = {f"{at}/{path}": data for path, data in (files or {}).items()}
         replaced = {card_path(path).upper() for path in (*of_folder, *given)}
         changed = frozenset(path.upper() for path in self.changed_files()) - replaced
@@ -114,6 +122,10 @@ class CardSlot(NextPart):
             and (data != made.get(path.upper()) or path.upper() in self.changed_earlier)
         }
 
+    def take_card_of(self, other: "CardSlot") -> None:
+        self.has_system, self.changed_earlier = other.has_system, other.changed_earlier
+        self._hold(other.image.copy())
+
     def _hold(self, image: CardImage) -> None:
         self.image, self.state.card.sector_count = image, image.sector_count
 
@@ -125,14 +137,21 @@ class CardSlot(NextPart):
         return twin
 
     def save(self) -> Section:
-        image = pack_card(self.image, self.has_system)
-        return super().save() | {"image": image, "changed": sorted(self.changed_earlier)}
+        return super().save() | {
+            "image": pack_card(self.image, self.has_system),
+            "system": self.has_system,
+            "changed": sorted(self.changed_earlier),
+        }
 
     def load(self, section: Section) -> None:
         super().load(section)
         self._hold(unpack_card(section["image"]))
+        self.has_system = bool(section["system"])
         self.changed_earlier = frozenset(section["changed"])
         require(all(isinstance(path, str) for path in self.changed_earlier))
+        card = self.state.card
+        require(card.request != sd_card.WRITE_SECTOR or card.sector < card.sector_count)
+        self.serve()
 
 
 def _with_crc7(register: bytes) -> bytes:
