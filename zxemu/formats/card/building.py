@@ -1,6 +1,7 @@
 """Making a card with one FAT16 partition. The same files always give the same image.
 
-Each file lies in one run of clusters, so the image refers to its bytes and copies none.
+Each file lies in one run of clusters, so the image refers to its bytes and copies none. That is
+why no FAT library is used: they fill a whole image, which each machine would have to make.
 """
 
 import struct
