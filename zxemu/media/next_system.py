@@ -60,7 +60,7 @@ def _find(folders: tuple[Path, ...]) -> FoundSystem:
             files, place = files | found, str(folder)
         if len(files) == len(SYSTEM_FILES):
             break
-    return FoundSystem(files, [path for path in SYSTEM_FILES if path not in files], place)
+    return FoundSystem(files, sorted(SYSTEM_FILES.keys() - files.keys()), place)
 
 
 def _search(folders: list[Path]) -> Iterator[tuple[dict[str, bytes], Path]]:

@@ -103,7 +103,7 @@ def test_a_transfer_goes_on_after_a_deselection(card):
 def test_a_read_within_16_tstates_gets_the_old_byte(card, code, value):
     card.write(7, bytes(range(256)) * 2)
     assert (card.command(17, 7), card.await_other_than(0xFF)) == (0, 0xFE)
-    execute(card.zx, f"{code} | IN A,(C)", bc=0xEB)
+    execute(card.zx, f"{code} | IN A,(C) | NOP | NOP", bc=0xEB)
     assert (card.zx.cpu.e, card.zx.cpu.a) == (0, value)
     assert card.receive()[0] == value + 1
 
