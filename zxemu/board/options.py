@@ -19,6 +19,7 @@ class Options(NamedTuple):
     addons: tuple[str, ...]
     has_own_rom: bool
     translate: bool | None = None  # None leaves it to the environment
+    rom_folder: str | None = None  # to search first, for what else the firmware needs
 
     def check(self, model: Model) -> None:
         whole_number(self.sample_rate, "sample_rate", 192_000, 8000)

@@ -35,7 +35,7 @@ def pack_card(image: CardImage, has_system: bool) -> Section:
     }
 
 
-def unpack_card(section: Any, rom_folder: str | None = None) -> CardImage:
+def unpack_card(section: Any, rom_folder: str | None) -> CardImage:
     """Raises ValueError, TypeError or KeyError."""
     count = section["sectors"]
     is_possible = isinstance(count, int) and 1024 <= count <= LARGEST_CARD_BYTES // SECTOR_BYTES

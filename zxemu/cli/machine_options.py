@@ -25,6 +25,7 @@ _OPTIONS = (
         "--ram", type=int, metavar="K", help="ZX80 and ZX81 RAM in K, such as 1, 16 or 48."
     ),
     click.option("--rom", metavar="F", help="A ROM image to use, or a folder to look in first."),
+    click.option("--card", metavar="FOLDER", help="Put a copy of this on the Next's SD card."),
     click.option("--fast-load/--no-fast-load", default=True, help="Skip the tape's real pulses."),
     click.option("--autorun/--no-autorun", default=True, help="Let the program start."),
     click.option("--usr0", is_flag=True, help="Load on a 128K from 48 BASIC, with paging on."),

@@ -1,8 +1,10 @@
 """The files that commands write, checked before the work so that a mistake costs nothing."""
 
 import itertools
+import os
 import warnings
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,7 +21,7 @@ from zxemu.files import (
     is_same_file,
     read_file,
 )
-from zxemu.models import MODELS, Model
+from zxemu.models import MODELS, NEXT, Model
 from zxemu.terminal import say
 
 if TYPE_CHECKING:
@@ -72,13 +74,19 @@ class Outputs:
     record: str | None
     save_to: str | None
     save_disk: str | None = None
+    save_card: str | None = None
     _recorder: "Recorder | None" = None
 
     @property
     def files(self) -> dict[str, str]:
         named = {"--screenshot": self.screenshot, "--save": self.save, "--printer": self.printer}
         named |= {"--record": self.record, "--save-to": self.save_to, "--save-disk": self.save_disk}
+        named |= {"--save-card": self.save_card if self._saves_card_image else None}
         return {option: file for option, file in named.items() if file}
+
+    @property
+    def _saves_card_image(self) -> bool:
+        return _suffix(self.save_card or "") == ".img"
 
     def check(self, inputs: Sequence[FilePath]) -> None:
         for option, file in self.files.items():
@@ -99,6 +107,8 @@ class Outputs:
             _check_save_name(self.save)
         if self.save_disk:
             _check_disk_name(self.save_disk)
+        if self.save_card and not self._saves_card_image:
+            _check_card_folder(self.save_card)
 
     def check_suits(self, zx: "Machine") -> None:
         """For a run in which the model cannot change."""
@@ -106,10 +116,19 @@ class Outputs:
             _check_save_name(self.save, MODELS[zx.model])
         if self.save_disk and not ((drive := _drive_of(zx)) and drive.has_disk):
             raise UsageError(f"{self.save_disk}: there is no disk to save. Run a disk's file.")
+        if self.save_card and not zx.card.fitted:
+            raise UsageError(f"{self.save_card}: there is no card to save. Use --model next.")
 
     def say_if_disk_is_lost(self, zx: "Machine") -> None:
         if not self.save_disk and (drive := _drive_of(zx)) and drive.is_written:
             say("what was written to the disk was not kept. Add --save-disk FILE to keep it.")
+
+    def say_if_card_is_lost(self, zx: "Machine") -> None:
+        """The system's notes to itself are not worth a word."""
+        if not self.save_card and MODELS[zx.model].family == NEXT:
+            with suppress(FormatError):
+                if any(not path.lower().startswith("nextzxos/") for path in zx.card.changed()):
+                    say("the card's new files were not kept. Add --save-card FOLDER to keep them.")
 
     def prepare(self, zx: "Machine") -> None:
         if self.save_to:
@@ -140,12 +159,19 @@ class Outputs:
             with only_noting(ENDING_SIGNALS):  # the process is about to end anyway
                 self._write_files(zx)
 
+    def _write_card(self, zx: "Machine", place: str) -> None:
+        if self._saves_card_image:
+            zx.card.save_image(place)
+        else:
+            zx.card.save_changed(place)
+
     def _write_files(self, zx: "Machine") -> None:
         writers = (
             (self.screenshot, zx.screen.save),
             (self.save, zx.save),
             (self.printer, zx.printer.save),
             (self.save_disk, lambda file: zx.disk.save(file)),
+            (self.save_card, lambda place: self._write_card(zx, place)),
             (self.record, lambda _file: self._recorder.close() if self._recorder else None),
         )
         failures = []
@@ -180,6 +206,12 @@ def _drive_of(zx: "Machine") -> "DiskDrive | None":
     from zxemu.machine.machine import board_of
 
     return drive_of(board_of(zx))
+
+
+def _check_card_folder(folder: str) -> None:
+    if os.path.exists(folder) and not os.path.isdir(folder):
+        raise UsageError(f"{folder}: is no folder. Name one, or a file that ends with .img.")
+    check_writable(Path(folder, "saved") if os.path.isdir(folder) else folder)
 
 
 def _check_disk_name(file: str) -> None:

@@ -57,6 +57,9 @@ _TIME = click.FloatRange(min=0)
 @click.option("--record", metavar="F", help="Record the run as .wav, .gif or .rzx.")
 @click.option("--save-to", metavar="F", help="Append what the machine SAVEs to this .tap or .tzx.")
 @click.option("--save-disk", metavar="F", help="At the end, save the disk that is in the drive.")
+@click.option(
+    "--save-card", metavar="F", help="At the end, save the card's new files in a folder, or a .img."
+)
 @click.option("--host-port", is_flag=True, help="Headless: OUT 199 prints, and OUT 207 exits.")
 def command(
     file: str | None,
@@ -76,6 +79,7 @@ def command(
     record: str | None,
     save_to: str | None,
     save_disk: str | None,
+    save_card: str | None,
     host_port: bool,
     **options: Any,
 ) -> None:
@@ -94,7 +98,7 @@ def command(
         _unescaped(_as_text(typed)), until and _as_text(until), timeout, seconds, frames
     )
     import_machine()
-    outputs = Outputs(text, screenshot, save, printer, record, save_to, save_disk)
+    outputs = Outputs(text, screenshot, save, printer, record, save_to, save_disk, save_card)
     inputs = [*input_files(file, options["rom"]), *(launch.named_files(file) if file else ())]
     outputs.check([host_file(each) for each in inputs])
     poker = Poker(poke_texts)
@@ -144,6 +148,7 @@ def command(
     finally:  # the screen after a timeout or an error report is the one most wanted
         if headless:
             outputs.say_if_disk_is_lost(zx)
+            outputs.say_if_card_is_lost(zx)
         outputs.write(zx)
     poker.say_if_unused()
 

@@ -15,6 +15,7 @@ from zxemu.formats.tape.contents import Tape
 
 __all__ = ["Content", "Listing", "Opened", "ScreenDump", "parse", "read"]
 
+_LARGEST_STATE_BYTES = 1 << 30  # a Next's holds its card
 _LONGEST_SIGNATURE_BYTES = max(len(each.signature) for each in FORMATS)
 _ARCHIVE_SIGNATURES = (*ZIP_SIGNATURES, b"\x1f\x8b\x08")
 _MAX_ARCHIVE_DEPTH = 3
@@ -71,6 +72,8 @@ def parse(data: bytes, name: str, model: str | None = None, address: int | None 
 
 
 def _limit_bytes(file: FilePath) -> int:
+    if Path(file).suffix.lower() == ".zxstate":
+        return _LARGEST_STATE_BYTES
     start = _start_of(file)
     limits = (f.limit_bytes for f in FORMATS if f.signature and start.startswith(f.signature))
     return next(limits, MAX_FILE_BYTES)

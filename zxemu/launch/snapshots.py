@@ -79,12 +79,16 @@ def _set_up_next(board: Board, snapshot: Snapshot) -> None:
 
 
 def _keep_media(board: Board, built: Board) -> None:
-    """The tape, the disk and the paper are not another emulator's snapshot's to replace."""
+    """The tape, disk, card and paper are not another emulator's snapshot's to replace."""
     old_deck, deck = board.device(Deck), built.device(Deck)
     deck.insert(old_deck.tape, old_deck.file)
     deck.wind_to(old_deck.position)
     if (old_drive := drive_of(board)) and (drive := drive_of(built)) and not drive.has_disk:
         drive.take_disk_of(old_drive)
+    if board.model.family == NEXT:
+        from zxemu.board.devices.next.card import CardSlot
+
+        built.device(CardSlot).take_card_of(board.device(CardSlot))
     old_paper, paper, printer = board.device(Paper), built.device(Paper), board.find(ZxPrinter)
     paper.rows = old_paper.rows + (printer.finished_rows if printer else b"")
     paper.characters = old_paper.characters.copy()

@@ -6,6 +6,7 @@ from zxemu.lazy import on_first_use
 
 if TYPE_CHECKING:
     from zxemu.machine.banks import Banks, Paging, SoundChip
+    from zxemu.machine.card import Card
     from zxemu.machine.disk import Drive
     from zxemu.machine.joystick import Joystick
     from zxemu.machine.memory import Memory
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Banks",
+    "Card",
     "Drive",
     "Joystick",
     "Memory",
@@ -32,6 +34,7 @@ __all__ = [
 # Imported on first use, since most runs touch few of them.
 _HOMES = {
     "Banks": "banks",
+    "Card": "card",
     "Drive": "disk",
     "Joystick": "joystick",
     "Memory": "memory",

@@ -63,6 +63,7 @@ class Machine:
         fast_load: bool = True,
         addons: Iterable[str] = (),
         translate: bool | None = None,
+        card: FilePath | None = None,
     ) -> None:
         spec = find_model(model)
         if not isinstance(rom, bytes | bytearray | memoryview | None):
@@ -79,10 +80,13 @@ class Machine:
             addons=names(addons, "addons"),
             has_own_rom=is_own_rom(rom),
             translate=None if translate is None else bool(translate),
+            rom_folder=rom if isinstance(rom, str) and not is_own_rom(rom) else None,
         )
         options.check(spec)
         self._hold(power_on(spec, load_roms(spec, rom, options.addons), options))
         self.fast_load = fast_load
+        if card is not None:
+            self.card.add(card)
 
     def _hold(self, board: Board) -> None:
         self._board = board
@@ -156,6 +160,10 @@ class Machine:
     @property
     def disk(self) -> "parts.Drive":
         return parts.Drive(self._board)
+
+    @property
+    def card(self) -> "parts.Card":
+        return parts.Card(self._board)
 
     @property
     def mouse(self) -> "parts.Mouse":

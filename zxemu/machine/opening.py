@@ -73,6 +73,9 @@ def open(
     if isinstance(opened.content, Snapshot):  # what is asked for outranks what the file names
         if options.get("joystick") is not None:
             zx.joystick_kind = options["joystick"]
+        if options.get("card") is not None and "next-card" in opened.content.sections:
+            note = f"has a card of its own, so {options['card']} was not used."
+            warnings.warn(f"{opened.name}: {note}", ZxWarning, 2)
         if options.get("printer") is not None:
             set_plugged(board_of(zx), ZxPrinter, bool(options["printer"]))
     return zx

@@ -59,7 +59,8 @@ class CardSlot(NextPart):
         super().__init__(board)
         self.has_system = not board.options.has_own_rom
         self.changed_earlier: frozenset[str] = frozenset()  # before `add` made the image anew
-        self._hold(build_card(dict(load_system_files()) if self.has_system else {}))
+        system = load_system_files(board.options.rom_folder) if self.has_system else {}
+        self._hold(build_card(dict(system)))
 
     def wires(self) -> Iterator[Wire]:
         yield Wire(Phase.WRITE, spi.select_device, 0xFF, 0xE7)
@@ -145,7 +146,7 @@ class CardSlot(NextPart):
 
     def load(self, section: Section) -> None:
         super().load(section)
-        self._hold(unpack_card(section["image"]))
+        self._hold(unpack_card(section["image"], self.board.options.rom_folder))
         self.has_system = bool(section["system"])
         self.changed_earlier = frozenset(section["changed"])
         require(all(isinstance(path, str) for path in self.changed_earlier))
