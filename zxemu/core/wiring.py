@@ -36,6 +36,7 @@ class Phase(IntEnum):
     BUS_GRANTED = 12  # to the DMA, until `z.limit`
     ACKNOWLEDGE = 13  # of INT; the value is the vector
     RETURN = 14  # from an interrupt; the opcode after ED stands for the port
+    CONTENDED_WRITE = 15  # to memory, just before it; the address stands for the port
 
 
 class Wire(Record):

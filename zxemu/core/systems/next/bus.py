@@ -73,7 +73,7 @@ def _unusual_fetch(z: Next, address: int) -> int:
 @inline
 def write(z: Next, address: int, value: int) -> None:
     if rarely(z.contended[slot_of(address)]):
-        _contend_for(z, value)
+        _contend_for_write(z, address, value)
     z.t += 3 * z.tstate_ticks
     z.memory[widen(z.write_offsets[slot_of(address)]) + (address & 0xFFFF)] = value
 
@@ -82,6 +82,12 @@ def write(z: Next, address: int, value: int) -> None:
 def _contend_for(z: Next, value: int) -> None:
     contend(z)
     z.last_contended_byte = value
+
+
+@compiled
+def _contend_for_write(z: Next, address: int, value: int) -> None:
+    _contend_for(z, value)
+    signal(z, Phase.CONTENDED_WRITE.value, address & 0xFFFF, value)
 
 
 @inline
