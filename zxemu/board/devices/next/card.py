@@ -2,6 +2,7 @@
 
 import binascii
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -60,7 +61,7 @@ class CardSlot(NextPart):
         self.has_system = not board.options.has_own_rom
         self.changed_earlier: frozenset[str] = frozenset()  # before `add` made the image anew
         system = load_system_files(board.options.rom_folder) if self.has_system else {}
-        self._hold(build_card(dict(system)))
+        self._hold(_card_with(tuple(system.items())).copy())
 
     def wires(self) -> Iterator[Wire]:
         yield Wire(Phase.WRITE, spi.select_device, 0xFF, 0xE7)
@@ -153,6 +154,11 @@ class CardSlot(NextPart):
         card = self.state.card
         require(card.request != sd_card.WRITE_SECTOR or card.sector < card.sector_count)
         self.serve()
+
+
+@lru_cache(maxsize=2)
+def _card_with(files: tuple[tuple[str, bytes], ...]) -> CardImage:
+    return build_card(dict(files))
 
 
 def _with_crc7(register: bytes) -> bytes:
