@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from zxemu.machine.joystick import Joystick
     from zxemu.machine.memory import Memory
     from zxemu.machine.mouse import Mouse
+    from zxemu.machine.next_memory import NextPaging, Pages
     from zxemu.machine.next_registers import NextRegisters
     from zxemu.machine.printer import Printer
     from zxemu.machine.replay import Replay
@@ -23,7 +24,9 @@ __all__ = [
     "Joystick",
     "Memory",
     "Mouse",
+    "NextPaging",
     "NextRegisters",
+    "Pages",
     "Paging",
     "Printer",
     "Replay",
@@ -40,6 +43,8 @@ _HOMES = {
     "Memory": "memory",
     "Mouse": "mouse",
     "NextRegisters": "next_registers",
+    "NextPaging": "next_memory",
+    "Pages": "next_memory",
     "Paging": "banks",
     "Printer": "printer",
     "Replay": "replay",

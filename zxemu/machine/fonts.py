@@ -3,6 +3,7 @@
 import numpy as np
 
 from zxemu.arguments import some_bytes, some_text
+from zxemu.board.banking import bank_numbers, bank_span, paged_bank, slot_bytes
 from zxemu.board.board import Board
 from zxemu.board.glyphs import GLYPH_BYTES, Font, name_glyphs, read_font
 from zxemu.errors import UsageError
@@ -12,7 +13,6 @@ from zxemu.symbols import Address, BankedAddress, Symbols
 
 GivenFont = bytes | bytearray | memoryview | Address
 
-_BANK_BYTES = 0x4000
 _EVERY_CODE_BYTES = 256 * GLYPH_BYTES
 
 
@@ -43,8 +43,9 @@ def font_with(
 def _read_glyphs(board: Board, start: BankedAddress, size_bytes: int) -> bytes:
     """As many as there are before the end of the memory, or of a bank that is paged out."""
     address, bank = start
-    if bank in board.model.banks and bank is not None and bank != board.bank_at(address):
-        data = bytes(board.bank(bank)[address % _BANK_BYTES :][:size_bytes])
+    if bank is not None and bank in bank_numbers(board) and bank != paged_bank(board, address):
+        span = bank_span(board, bank)[address % slot_bytes(board) :][:size_bytes]
+        data = bytes(board.store[span.start : span.stop])
     else:
         data = board.read_bytes(address, min(size_bytes, 0x10000 - address))
     return data[: len(data) - len(data) % GLYPH_BYTES]

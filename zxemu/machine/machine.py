@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
+from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 from zxemu import launch
@@ -15,6 +16,7 @@ from zxemu.arguments import (
     whole_number,
 )
 from zxemu.board.assembly import plugged_addons
+from zxemu.board.banking import is_next, paged_bank, slot_bytes
 from zxemu.board.board import Board
 from zxemu.board.devices.joysticks import Joysticks
 from zxemu.board.frame import PALETTE, Frame
@@ -90,7 +92,7 @@ class Machine:
 
     def _hold(self, board: Board) -> None:
         self._board = board
-        self.symbols = Symbols().follow_paging(board.bank_at)
+        self.symbols = _following(board, Symbols())
         self.tape = TapeDeck(board)
         self.model_reason = "it was asked for"
         self.load_notes: tuple[str, ...] = ()
@@ -146,8 +148,12 @@ class Machine:
         return parts.Banks(self._board)
 
     @property
+    def pages(self) -> "parts.Pages":
+        return parts.Pages(self._board)
+
+    @property
     def paging(self) -> "parts.Paging":
-        return parts.Paging(self._board)
+        return (parts.NextPaging if is_next(self._board) else parts.Paging)(self._board)
 
     @property
     def ay(self) -> "parts.SoundChip":
@@ -414,7 +420,7 @@ class Machine:
     def fork(self) -> Self:
         """An independent, exact copy."""
         twin, board = object.__new__(self.__class__), self._board.fork()
-        symbols = Symbols(self.symbols).follow_paging(board.bank_at)
+        symbols = _following(board, Symbols(self.symbols))
         own = {"_board": board, "tape": TapeDeck(board), "symbols": symbols}
         vars(twin).update(vars(self) | own)
         return twin
@@ -438,7 +444,11 @@ class Machine:
         self._hold(power_on(model, state["rom"], Options(**state["options"])))
         snapshots.restore(self._board, state["snapshot"], "The pickle")
         self.tape.saved = state["saved"]
-        self.symbols = Symbols(state["symbols"]).follow_paging(self._board.bank_at)
+        self.symbols = _following(self._board, Symbols(state["symbols"]))
+
+
+def _following(board: Board, symbols: Symbols) -> Symbols:
+    return symbols.follow_paging(partial(paged_bank, board), slot_bytes(board))
 
 
 def board_of(zx: Machine) -> Board:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from zxemu.arguments import seconds_as_tstates
+from zxemu.board.banking import paged_bank
 from zxemu.board.board import Board
 from zxemu.errors import UsageError
 from zxemu.firmware.screen_text import font_of, screen_text, timeout_error
@@ -35,7 +36,7 @@ def run_until(
             raise timeout_error(board, " and ".join(missed), timeout)
         if board.run(deadline, board.z.frame_count + 1 if goals else deadline, addresses):
             pc = board.cpu.pc
-            if {BankedAddress(pc), BankedAddress(pc, board.bank_at(pc))} & set(places):
+            if {BankedAddress(pc), BankedAddress(pc, paged_bank(board, pc))} & set(places):
                 break
 
 
