@@ -9,6 +9,7 @@ from zxemu.basic.areas import RAM_START, program_and_variables
 from zxemu.basic.dialects import UDG_BYTES
 from zxemu.basic.lines import contest_length
 from zxemu.basic.lister import hex_rows
+from zxemu.basic.next_basic import list_next_program
 from zxemu.errors import FormatError, UsageError
 from zxemu.files import check_is_no_input, check_writable
 from zxemu.formats.content import Listing
@@ -23,7 +24,7 @@ from zxemu.formats.text import escaped
 from zxemu.launch.building import built_programs
 from zxemu.launch.named_code import named_files
 from zxemu.media import find_program
-from zxemu.models import MODELS, find_model
+from zxemu.models import MODELS, NEXT, find_model
 from zxemu.terminal import harmless, say
 
 _CONTEST_LINES = 10
@@ -35,6 +36,7 @@ class _Found(NamedTuple):
     saved: Program
     dialect: Dialect
     udgs: bytes | None = None
+    is_for_next: bool = False
 
 
 @click.command("list")
@@ -115,7 +117,11 @@ def _programs_in(file: str, model_name: str | None) -> list[_Found]:
         raise FormatError(f"{file}: holds no BASIC program. `zxemu info` shows what it does hold.")
     if chosen and not all(chosen.newline == entry.dialect.newline for entry in found):
         raise UsageError(f"{file}: is not in {chosen.title}. Leave out --model.")
-    return [entry._replace(dialect=chosen or entry.dialect) for entry in found]
+    machine = model_name or (content.model if isinstance(content, Snapshot) else None)
+    is_for_next = machine is not None and find_model(machine).family == NEXT
+    return [
+        entry._replace(dialect=chosen or entry.dialect, is_for_next=is_for_next) for entry in found
+    ]
 
 
 def _with_dialects(saved: list[Program]) -> list[_Found]:
@@ -140,7 +146,9 @@ def _udgs(ram: bytes) -> bytes | None:
 
 
 def _listing(found: _Found, exact: bool) -> str:
-    saved, dialect, _ = found
+    saved, dialect = found.saved, found.dialect
+    if found.is_for_next and not exact:
+        return list_next_program(saved.program)
     text = list_program(saved.program, dialect, exact)
     if not exact:
         return text

@@ -16,6 +16,7 @@ from zxemu.firmware.known import firmware_of
 from zxemu.firmware.landmarks import run_to_landmark
 from zxemu.firmware.screen_text import screen_text, timeout_error
 from zxemu.firmware.typist import key_reader
+from zxemu.models import NEXT
 
 _NUMBERED = re.compile(r"\s*([0-9]*)(.*)", re.DOTALL)
 _PROMPT_SECONDS, _GLANCE_SECONDS = 60, 0.1
@@ -53,6 +54,10 @@ def program_lines(board: Board) -> dict[int, str]:
     from zxemu.basic.lister import list_line
 
     dialect = DIALECTS[board.model.dialect]
+    if board.model.family == NEXT:
+        from zxemu.basic.next_basic import NEXT_BASIC
+
+        dialect = NEXT_BASIC
     program, _ = stored_program(board) or (b"", b"")
     return {line.number: list_line(line.body, dialect) for line in split_lines(program, dialect)}
 
@@ -93,6 +98,10 @@ class Basic:
         """The program as text. `exact` is as for `zxemu list`."""
         from zxemu.basic.lister import list_program
 
+        if self._board.model.family == NEXT and not exact:
+            from zxemu.basic.next_basic import list_next_program
+
+            return list_next_program(self._stored()[0])
         return list_program(self._stored()[0], self._dialect, exact)
 
     def enter(self, line: str, timeout: float = _PROMPT_SECONDS) -> None:
@@ -151,11 +160,7 @@ class Basic:
         if harmful := editor.harmful_codes(typed):
             problem = f"byte {min(harmful):02X} (hex) would crash the editor"
             raise RefusedLine("C", f"{problem}. Load the line from a listing instead.", number)
-        is_accepted = editor.submit(typed, not number)
-        if not is_accepted and editor.can_read(text):  # a name in it may be a keyword to the ROM
-            self.wait_for_prompt()
-            is_accepted = editor.submit_text(text.strip(), not number)
-        return self._see_through(is_accepted, text, number)
+        return self._see_through(editor.submit(typed, not number), text, number)
 
     def _see_through(self, is_accepted: bool, text: str, number: int) -> bool:
         if number or not is_accepted:

@@ -8,7 +8,6 @@ from zxemu.firmware.editors.editor import Waiting
 from zxemu.firmware.editors.spectrum import Editor128
 from zxemu.firmware.typist import Typist
 
-_EDITOR_FLAGS_OFFSET, _LINE_ALTERED = 0x2C0D, 0x08  # the 128K editor's, in bank 7
 _ZX8X_CURSORS = {"zx80": b"\xb0", "zx81": b"\x7f"}
 
 
@@ -18,8 +17,7 @@ def takes_lines(board: Board) -> bool:
     if editor is None:
         return False
     if isinstance(editor, Editor128):
-        is_altered = editor.board.bank(7)[_EDITOR_FLAGS_OFFSET] & _LINE_ALTERED
-        return editor.waiting() is Waiting.REPORT or not is_altered
+        return editor.waiting() is Waiting.REPORT or not editor.is_line_altered
     line = editor.read(editor.word(editor.areas.edit_line_pointer), 2)
     line = line.removeprefix(_ZX8X_CURSORS.get(editor.dialect.name, b""))
     return line[0] == editor.dialect.newline

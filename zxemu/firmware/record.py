@@ -35,6 +35,7 @@ class Loading(NamedTuple):
 
     keys: str | None  # before ENTER; None where LOAD is entered as a command
     command_prefix: str = ""  # for a LOAD that is typed out
+    usr0_command: str = "RANDOMIZE USR 0"  # which restarts in 48 BASIC
     slow_loader: Landmark | None = None  # to run on to, since it is long in coming
     disk_fallback: DiskFallback | None = None
     # Where LOAD begins and ends, if no program can start itself and RUN must be typed.

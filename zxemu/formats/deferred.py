@@ -32,6 +32,12 @@ def read_nex(data: bytes, _name: str) -> NextProgram:
     return next_program.read_nex(data)
 
 
+def read_snx(data: bytes, _name: str) -> Snapshot:
+    from zxemu.formats.snapshot import sna
+
+    return sna.read_snx(data)
+
+
 def read_pzx(data: bytes, _name: str) -> Tape:
     from zxemu.formats.tape.files import pzx
 

@@ -28,6 +28,7 @@ class Opened:
     content: Content
     notes: tuple[str, ...]
     sha256: str  # of the unpacked file
+    data: bytes = field(default=b"", repr=False)  # that file's
     zip_file: bytes = field(default=b"", repr=False)  # that it was taken from
 
 
@@ -68,7 +69,7 @@ def parse(data: bytes, name: str, model: str | None = None, address: int | None 
         if isinstance(content, Tape) and not content.blocks:
             raise fault("is a tape with no blocks on it.")
     sha256 = hashlib.sha256(data).hexdigest()
-    return Opened(name, found.name, content, tuple(notes), sha256, zip_file)
+    return Opened(name, found.name, content, tuple(notes), sha256, data, zip_file)
 
 
 def _limit_bytes(file: FilePath) -> int:

@@ -173,7 +173,7 @@ FORMATS: tuple[AnyFormat, ...] = (
         kind=SNAPSHOT,
         suffixes=(".snx",),
         matcher=deferred.is_sna,
-        read=deferred.read_sna,
+        read=deferred.read_snx,
         zip_order=4,
     ),
     Format(

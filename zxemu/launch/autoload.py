@@ -142,7 +142,7 @@ def _check_has_usr0(model: Model) -> None:
 
 def _enter_usr0(board: Board) -> None:
     """Restart in 48 BASIC. Unlike the menu's way there, this leaves the paging unlocked."""
-    Basic(board).enter("RANDOMIZE USR 0")
+    Basic(board).enter(firmware_of(board).loading.usr0_command)
     Basic(board).wait_for_prompt()
 
 

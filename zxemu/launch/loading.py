@@ -8,7 +8,7 @@ from zxemu.board.devices.ulaplus import UlaPlus
 from zxemu.board.families.spectrum import SpectrumBoard
 from zxemu.errors import FormatError, UsageError
 from zxemu.files import write_file
-from zxemu.firmware.basic import stored_program
+from zxemu.firmware.basic import Basic, stored_program
 from zxemu.formats.content import DISK, REPLAY, SCREEN_BYTES, Code, Listing, NextProgram, ScreenDump
 from zxemu.formats.disk.contents import Disk
 from zxemu.formats.reading import Opened
@@ -18,6 +18,7 @@ from zxemu.formats.snapshot.contents import Cartridge, Snapshot
 from zxemu.formats.tape.contents import Tape
 from zxemu.formats.writing import TAPE_SUFFIXES, encode
 from zxemu.launch import autoload, snapshots
+from zxemu.models import NEXT
 
 _SCREEN, _SECOND_SCREEN, _BITMAP_BYTES = 0x4000, 0x6000, 0x1800
 _BLACK_ON_WHITE = b"\x38"
@@ -41,6 +42,10 @@ def load(
         raise UsageError(f"{opened.name}: is not a disk, so no program on it can be named.")
     remarks: tuple[str, ...] = ()
     match content := opened.content:
+        case Snapshot() if opened.format == "snx" and _has_nextzxos(board):
+            from zxemu.launch.next_programs import start_snapshot
+
+            start_snapshot(board, content, opened, path)
         case Snapshot():
             snapshots.restore(board, content, opened.name, path.parent if path else None)
             is_same_model = content.model == board.model.name
@@ -49,6 +54,10 @@ def load(
         case Tape():
             tape = content if autorun else autoload.without_autostart(content)
             autoload.load_tape(board, tape, opened.name, path, manner, autorun)
+        case Listing() if _is_for_next_editor(board, content):
+            from zxemu.launch.next_listings import type_in
+
+            type_in(board, content, autorun)
         case Listing():
             from zxemu.launch.building import listing_to_tape
 
@@ -81,6 +90,18 @@ def load(
     return opened.notes + remarks
 
 
+def _has_nextzxos(board: Board) -> bool:
+    return board.model.family == NEXT and not board.options.has_own_rom
+
+
+def _is_for_next_editor(board: Board, listing: Listing) -> bool:
+    if board.model.family != NEXT:
+        return False
+    from zxemu.launch.next_listings import needs_editor
+
+    return needs_editor(listing)
+
+
 def _timex(board: Board, problem: str) -> SpectrumBoard:
     if not isinstance(board, SpectrumBoard) or not board.z.is_scld:
         raise FormatError(f"{problem}, which a {board.model.title} cannot take. Use a Timex model.")
@@ -89,6 +110,12 @@ def _timex(board: Board, problem: str) -> SpectrumBoard:
 
 def _show_screen(board: Board, screen: ScreenDump, name: str) -> None:
     """For a Timex screen the CPU is halted, since the ROM keeps its own data there."""
+    if board.model.family == NEXT and len(screen.data) <= SCREEN_BYTES:
+        autoload.boot(board)
+        Basic(board).execute("CLS")  # which puts away the menu's own palette
+        board.write_bytes(_SCREEN, screen.data.ljust(SCREEN_BYTES, _BLACK_ON_WHITE))
+        board.forget_frames()
+        return
     if not isinstance(board, SpectrumBoard):
         raise FormatError(f"{name}: is a Spectrum screen, which a {board.model.title} cannot show.")
     data, mode = screen.data.removesuffix(screen.colours), 0

@@ -22,6 +22,7 @@ class NextEditor(Editor128):
     line_taken = Landmark(0x06B7, "219c07226c5b")
     line_checked = Landmark(0x079C, "fdcb007ec8")
     line_running = Landmark(0x0822, "c3ed03")
+    flags_address = 0xD5B7
 
     def waiting(self) -> Waiting:
         if self.word(self.board.z.sp) == _AT_REPORT:
@@ -47,7 +48,7 @@ class NextEditor(Editor128):
         return code, next(iter(messages_in(rom[start : start + 40])), "Unknown report")
 
     def can_read(self, text: str) -> bool:
-        return text.isascii() and text.isprintable()
+        return text.isascii() and text.isprintable() and "\\" not in text  # which starts an escape
 
     def submit_text(self, text: str, is_direct: bool) -> bool:
         self._start_new_line()

@@ -84,7 +84,7 @@ class Editor48(_SpectrumEditor):
 
 KEY_LOOP = "cb6e28fc"
 _EDITOR_FLAGS, _MENU_INDEX, EDITOR_MODE, _MENU_TEXT = 0xEC0D, 0xEC0C, 0xEC0E, 0xF6EC  # in bank 7
-_IN_MENU = 0x02
+_IN_MENU, _LINE_ALTERED = 0x02, 0x08
 _CALCULATOR = 4  # a mode
 _EDITOR_SP = 0x5BFB  # while its main loop waits for a key
 _MOST_MENU_KEYS = 20
@@ -97,6 +97,11 @@ class Editor128(_SpectrumEditor):
     line_taken = Landmark(0x026B, "21665bcbc6")
     line_checked = Landmark(0x02BA, "fdcb007e")
     line_running = Landmark(0x031E, "c3")
+    flags_address = _EDITOR_FLAGS
+
+    @property
+    def is_line_altered(self) -> bool:
+        return bool(self.board.bank(7)[self.flags_address & 0x3FFF] & _LINE_ALTERED)
 
     def waiting(self) -> Waiting:
         if self.key_waits[0].is_reached(self.board):

@@ -12,6 +12,6 @@ NEXTZXOS = PLUS_3._replace(
     roms=("next", "next-divmmc", "next-multiface"),
     key_reader=NextReader,
     editors=(NextEditor, Editor48),
-    loading=Loading(None, command_prefix='LOAD "t:": '),
+    loading=Loading(None, command_prefix='LOAD "t:": ', usr0_command="SPECTRUM: RANDOMIZE USR 0"),
     program_ends=(*SINCLAIR_48.program_ends, Landmark(0x08CD, "f9fdcb01ae")),
 )

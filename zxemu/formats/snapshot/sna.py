@@ -45,6 +45,14 @@ def read_sna(data: bytes) -> Snapshot:
     return snapshot
 
 
+def read_snx(data: bytes) -> Snapshot:
+    """A 128K's may be followed by data, which the program reads for itself."""
+    if len(data) < _SIZES[1]:
+        return read_sna(data)
+    has_bank_twice = data[_48K_BYTES + 2] & 7 in (5, 2)
+    return read_sna(data[: _SIZES[1 + has_bank_twice]])
+
+
 def _other_banks(port_7ffd: int) -> list[int]:
     return [bank for bank in range(8) if bank not in (5, 2, port_7ffd & 7)]
 
