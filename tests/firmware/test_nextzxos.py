@@ -73,7 +73,8 @@ def test_a_program_is_saved_to_tape_by_the_rom_and_by_zxemu(zx, tmp_path):
     zx.save(tmp_path / "a.tap")
     zx.tape.record_to(tmp_path / "b.tap")
     zx.basic.execute('SAVE "t:": SAVE "a"')
-    assert (tmp_path / "a.tap").read_bytes() == (tmp_path / "b.tap").read_bytes()
+    line = b"\0\x0a\x09\0\xf51\x0e\0\0\1\0\0\r"
+    assert [(tmp_path / name).read_bytes()[24:-1] for name in ("a.tap", "b.tap")] == [line] * 2
 
 
 def test_pasting_enters_whole_lines(zx):

@@ -9,8 +9,12 @@ from tests.blank import blank
 from tests.formats.next_programs import nex
 from tests.formats.samples import zipped
 from tests.outside import media
+from zxemu.board.devices.next.card import CardSlot
 from zxemu.cli.list import command as list_command
 from zxemu.cli.run import command as run_command
+from zxemu.formats.card.reading import Volume
+from zxemu.formats.reading import read
+from zxemu.machine.machine import board_of
 
 # Opens the file named after it by the system's esxDOS calls, and reads 4 bytes to 9000.
 READS_FILE = assemble("""
@@ -38,11 +42,13 @@ def snapshot_of(model, tmp_path, source, suffix=".sna"):
 def test_a_spectrums_snapshot_keeps_its_paging_and_timing(model, bank, timing, tmp_path):
     source = "ld bc,$7FFD | ld a,$13 | out (c),a | ld a,99 | ld ($C000),a | halt"
     zx = blank("next")
+    board_of(zx).device(CardSlot).add({"kept": b"!"})
     zx.load(snapshot_of(model, tmp_path, source))
     zx.run(2)
     assert (zx.banks[bank][0], zx.nextregs[3] >> 4 & 7) == (99, timing)
     assert zx.memory[0] == 6  # ROM 3 of the stand-in
     assert zx.nextregs[0x82] == 0xFF  # the ports that are switched on
+    assert Volume(board_of(zx).device(CardSlot).image).files()["kept"] == b"!"
 
 
 def test_a_nex_needs_a_next():
@@ -155,7 +161,5 @@ def test_a_headless_run_comes_to_the_menu(system):
 
 @pytest.mark.slow
 def test_other_peoples_programs_come_to_their_first_instruction(system):
-    from zxemu.formats.reading import read
-
     for file in sorted(media("next").glob("nex*/*.nex")):
         assert zxemu.open(file.read_bytes()).cpu.pc == read(file).content.pc, file

@@ -3,6 +3,7 @@
 SPECTRUMS = ("16k", "48k", "128k", "plus2", "plus2a", "plus3")
 BLACK, BLUE, RED, MAGENTA, GREEN, CYAN, YELLOW, WHITE = range(8)
 PAPER_LEFT = 48
+NEXT_KEY_LOOP = 0x11F7  # where NextZXOS's PAUSE 0 waits
 
 
 def rows(zx):
@@ -21,7 +22,11 @@ def paper(image):
 def wait_for_pause_0(zx, timeout=60):
     """PAUSE halts for each frame with the frames left in BC, and PAUSE 0 keeps none there."""
     zx.run(frames=1)
-    zx.run_until(lambda: zx.cpu.halted and zx.cpu.bc == 0 and zx.ready_for_key, timeout=timeout)
+    zx.run_until(lambda: zx.cpu.halted and _is_untimed(zx) and zx.ready_for_key, timeout=timeout)
+
+
+def _is_untimed(zx):
+    return zx.cpu.pc == NEXT_KEY_LOOP if zx.model == "next" else zx.cpu.bc == 0
 
 
 def answer_pause(zx, *keys):

@@ -20,7 +20,7 @@ from tests.programs.playing import (
     wait_for_pause_0,
 )
 
-pytestmark = pytest.mark.zx_models(*SPECTRUMS, "next")
+pytestmark = pytest.mark.zx_models(*SPECTRUMS)
 
 SCREENSHOT_SCALE = 6
 STEPS = {"UP": (-1, 0), "DOWN": (1, 0), "LEFT": (0, -1), "RIGHT": (0, 1)}

@@ -34,7 +34,7 @@ _OPTIONS = (
     click.option("--late-timing", is_flag=True, help="A Spectrum whose ULA is 1 T late."),
     click.option("--issue2", is_flag=True, help="A Spectrum with the issue 2 keyboard port."),
     click.option(
-        "--refresh", "refresh_hz", type=int, metavar="HZ", help="ZX80 and ZX81: 50 or 60."
+        "--refresh", "refresh_hz", type=int, metavar="HZ", help="ZX80, ZX81 and Next: 50 or 60."
     ),
     click.option("--stereo", is_flag=True, help="Spread the AY's channels from left to right."),
 )

@@ -43,7 +43,9 @@ class RefusedLine(BasicError):
 def stored_program(board: Board) -> tuple[bytes, bytes] | None:
     """The program and the variables; None unless BASIC is in charge of the memory."""
     ram = board.memory[RAM_START:]
-    if firmware_of(board).editor_hides_bank_0:
+    if board.model.family == NEXT:  # whose editor and browser page over any of it
+        ram = b"".join(bytes(board.bank(bank)) for bank in (5, 2, 0))
+    elif firmware_of(board).editor_hides_bank_0:
         top = bytes(board.bank(0))
         ram = ram[: -len(top)] + top
     return program_and_variables(ram, DIALECTS[board.model.dialect])

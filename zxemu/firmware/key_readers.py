@@ -124,14 +124,25 @@ class Spectrum128Reader(SpectrumReader):
 
 
 class NextReader(Spectrum128Reader):
-    """Its editor and menus halt between looks at the keys."""
+    """Its editor, its menus and PAUSE 0 share one loop, which halts between looks at the keys."""
 
     _INTERRUPT_TSTATES = 8 * 32  # in ticks
+    _EDITING_CALLER = 0x1241
 
     @property
     def is_waiting(self) -> bool:
         has_key = self._board.read(self._FLAGS) & self._NEW_KEY
-        return (not has_key and self._is_in_loop("76 21 3B 5C CB 6E")) or super().is_waiting
+        return (self._is_in_key_loop and not has_key) or super().is_waiting
+
+    @property
+    def _is_in_key_loop(self) -> bool:
+        return self._is_in_loop("76 21 3B 5C CB 6E")
+
+    @property
+    def _is_in_pause(self) -> bool:
+        if self._is_in_key_loop:
+            return self._board.read_word(self._board.z.sp) != self._EDITING_CALLER
+        return super()._is_in_pause
 
 
 class Zx80Reader(KeyReader):

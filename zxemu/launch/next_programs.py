@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path, PurePath
+from typing import TypeVar
 
 from zxemu.board.board import Board
 from zxemu.board.devices.next.card import CardSlot
@@ -21,6 +22,8 @@ from zxemu.formats.reading import Opened
 from zxemu.formats.snapshot.contents import Snapshot
 from zxemu.launch import autoload
 from zxemu.launch.next_additions import apply_additions
+
+_B = TypeVar("_B", bound=Board)
 
 _CARD_FOLDER = "program"
 _TYPEABLE_NAME = re.compile(r"\w[\w.+-]{0,60}", re.ASCII)  # .nexload takes no quotes
@@ -43,7 +46,6 @@ def start_program(
         if additions or built.device(TapeTraps).is_fast:
             _run_loader(built, (program.pc, program.sp) if program.pc else None, opened.name)
         if additions and program.pc:
-            assert isinstance(built, NextBoard)
             apply_additions(built, additions, PurePath(opened.name).name)
     board.take_state_of(built)
     return () if autorun else (f"The program is on the card. Start it with: {command}",)
@@ -64,7 +66,7 @@ def _card_name(opened: Opened, suffix: str, is_original: bool) -> str:
     return name if serves else _STAND_IN_STEM + suffix
 
 
-def _with_file(board: Board, opened: Opened, path: Path | None, name: str, data: bytes) -> Board:
+def _with_file(board: _B, opened: Opened, path: Path | None, name: str, data: bytes) -> _B:
     """A copy, so that what the loader refuses changes nothing. It waits in the file's folder."""
     built = board.fork()
     files, folder = _neighbours(opened, path)

@@ -56,7 +56,7 @@ def restore(board: Board, snapshot: Snapshot, name: str, folder: Path | None = N
             built.connect([*built.devices.values(), ReplayPlayer(built, restore)])
         stored_state.restore(built, snapshot, is_exact)
         if model.family != saved_on.family:
-            _set_up_next(built, snapshot)
+            _set_up_next(built, snapshot, board)
         if not is_exact:
             _keep_media(board, built)
         had_ay = saved_on.ay or Ay.name in snapshot.addons
@@ -70,12 +70,14 @@ def needs_other_rom(snapshot: Snapshot, model: Model, rom: bytes) -> bool:
     return bool(snapshot.roms) and snapshot.roms != name_roms(model, rom)
 
 
-def _set_up_next(board: Board, snapshot: Snapshot) -> None:
+def _set_up_next(built: Board, snapshot: Snapshot, old: Board) -> None:
+    from zxemu.board.devices.next.card import CardSlot
     from zxemu.board.families.next import NextBoard
     from zxemu.launch.next_snapshots import set_up_for
 
-    assert isinstance(board, NextBoard)
-    set_up_for(board, snapshot)
+    assert isinstance(built, NextBoard)
+    set_up_for(built, snapshot)
+    built.device(CardSlot).take_card_of(old.device(CardSlot))
 
 
 def _keep_media(board: Board, built: Board) -> None:
