@@ -116,6 +116,7 @@ class Symbols(UserDict[str, int]):
         self._spans: dict[Path, list[tuple[SourceLine, Span]]] = {}  # by debug file
         self._aliases: dict[str, str] = {}
         self._bank_at: Callable[[int], int | None] | None = None
+        self._bank_bytes = _BANK_BYTES
         super().__init__(names, **more)
         if isinstance(names, Symbols):
             vars(self).update({key: dict(each) for key, each in names.__getstate__().items()})
@@ -159,16 +160,19 @@ class Symbols(UserDict[str, int]):
         self.data, self._details, self._spans, self._aliases = {}, {}, {}, {}
         self._forget_indexes()
 
-    def follow_paging(self, bank_at: Callable[[int], int | None]) -> Self:
+    def follow_paging(
+        self, bank_at: Callable[[int], int | None], bank_bytes: int = _BANK_BYTES
+    ) -> Self:
         """Learn from this which bank is at an address. Until then, any bank may be."""
-        self._bank_at = bank_at
+        self._bank_at, self._bank_bytes = bank_at, bank_bytes
         return self
 
     def load(self, file: FilePath) -> None:
         """Add what a symbol or debug file says: from pasmo, sjasmplus, z88dk, SDCC or Boriel."""
         from zxemu.formats.symbols.reading import read_debug_file
 
-        found, path = read_debug_file(file_name(file)), Path(os.path.realpath(file))
+        found = read_debug_file(file_name(file), self._bank_bytes)
+        path = Path(os.path.realpath(file))
         if not found.symbols and not found.spans:
             warnings.warn(f"{file}: defines no symbols.", ZxWarning, stacklevel=2)
         for name, symbol in found.symbols.items():
@@ -205,12 +209,15 @@ class Symbols(UserDict[str, int]):
         """The nearest label at or below the address, and how far below it is."""
         bank = self._paged(address, bank)
         lowest = _RAM_START if address >= _RAM_START else address - _LONGEST_ROM_OFFSET
-        near = []
+        near, size = [], self._bank_bytes
+        # Code often runs on from one of a Next's pages into the one after.
+        earlier = bank - 1 if bank and size < _BANK_BYTES else None
         for each, labels in self._labels.items():
-            if bank is None or each in (bank, None):
+            if bank is None or each in (bank, earlier, None):
                 after = bisect_right(labels, address, key=lambda label: label[0])
                 at, name = labels[after - 1] if after else (lowest - 1, "")
-                if at >= lowest and (each is None or at // _BANK_BYTES == address // _BANK_BYTES):
+                slot = address // size - (each == earlier)
+                if at >= lowest and (each is None or at // size == slot):
                     near.append((address - at, each is None, name))
         return (min(near)[2], min(near)[0]) if near else None
 

@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
+from zxemu.board.banking import bank_numbers, is_next, paged_bank, slot_bytes
 from zxemu.board.board import Board
-from zxemu.debug.banks import UNPAGED_RAM_K, WINDOW_BYTES, read_bytes
+from zxemu.debug.banks import UNPAGED_RAM_K, read_bytes
 from zxemu.debug.disassembly import LONGEST_INSTRUCTION_BYTES, Instruction, decode
 from zxemu.debug.flow import Extent, destination, extent_from, interrupt_entry, is_call
 from zxemu.debug.source import as_paged, quoted
@@ -46,6 +47,7 @@ class _Stack:
         self._board, self._symbols = board, symbols
         self._has_source = bool(symbols.source_lines())
         self._extent = cache(self._explore)
+        self._banks_for = cache(self._possible_banks)
 
     def frames(self) -> Iterator[StackFrame]:
         cpu = self._board.cpu
@@ -58,11 +60,12 @@ class _Stack:
     def _caller(self, inner: StackFrame, sp: int) -> tuple[StackFrame, int] | None:
         """The frame, and where the stack goes on above it. C pushes single bytes too."""
         board, guess = self._board, None
-        handler = self._extent(interrupt_entry(board), inner.bank)
+        paging = inner.bank, self._window(inner.address)
+        handler = self._extent(interrupt_entry(board), *paging)
         is_in_interrupt = inner.address in handler.addresses
         for slot in range(sp, min(sp + _DEEPEST_FRAME_BYTES, 0xFFFF)):
             for call, target in self._calls_before(board.read_word(slot)):
-                extent = self._extent(target, inner.bank)
+                extent = self._extent(target, *paging)
                 if inner.address in extent.addresses:
                     return self._frame(call), slot + 2
                 is_possible = extent.has_computed_jump or is_in_interrupt
@@ -73,12 +76,12 @@ class _Stack:
 
     def _calls_before(self, address: int) -> Iterator[tuple[BankedAddress, int]]:
         """Each call that would push this address, and what it calls. It may be paged out now."""
-        banks, model_banks = [self._board.bank_at(address)], self._board.model.banks
-        if address >= _PAGED_WINDOW and self._board.ram_k > UNPAGED_RAM_K:
-            banks += [bank for bank in model_banks if bank not in banks]
+        banks, window = [paged_bank(self._board, address)], self._window(address)
+        if address in window:
+            banks += [bank for bank in self._banks_for(window) if bank not in banks]
         for bank in banks:
             for length in _CALL_LENGTHS_BYTES:
-                if address < length or (bank != banks[0] and address - length < _PAGED_WINDOW):
+                if address < length or (bank != banks[0] and address - length not in window):
                     continue
                 at = BankedAddress(address - length, bank if bank != banks[0] else None)
                 call = self._instruction(at)
@@ -89,21 +92,33 @@ class _Stack:
     def _is_likely_code(self, at: BankedAddress) -> bool:
         if self._has_source:
             return self._symbols.source_at(*at) is not None
-        return at.bank == self._board.bank_at(at.address)
+        return at.bank == paged_bank(self._board, at.address)
 
-    def _explore(self, entry: int, bank: int | None) -> Extent:
-        """With that bank at C000, unless the CPU sees it somewhere else."""
-        lower = (self._board.bank_at(at) for at in range(0, _PAGED_WINDOW, WINDOW_BYTES))
-        top_bank = None if bank in lower else bank
+    def _window(self, address: int) -> range:
+        """Where a program pages its banks in: at C000, or on a Next, in that address's own slot."""
+        size = slot_bytes(self._board)
+        start = address - address % size if is_next(self._board) else _PAGED_WINDOW
+        return range(start, start + size)
+
+    def _possible_banks(self, window: range) -> list[int]:
+        """Among all of a Next's, some would seem to hold any call. So its symbols must name it."""
+        board = self._board
+        if not is_next(board):
+            return list(board.model.banks) if board.ram_k > UNPAGED_RAM_K else []
+        named = {at.bank for at in self._symbols.routines().values() if at.address in window}
+        return [bank for bank in bank_numbers(board) if bank in named]
+
+    def _explore(self, entry: int, bank: int | None, window: range) -> Extent:
+        """With that bank in the window, unless the CPU sees it below."""
+        lower = (paged_bank(self._board, at) for at in range(0, window.start, len(window)))
+        shown = None if bank in lower else bank
         return extent_from(
-            entry,
-            lambda at: self._instruction(
-                BankedAddress(at, top_bank if at >= _PAGED_WINDOW else None)
-            ),
+            entry, lambda at: self._instruction(BankedAddress(at, shown if at in window else None))
         )
 
     def _instruction(self, at: BankedAddress) -> Instruction:
-        return decode(read_bytes(self._board, at, LONGEST_INSTRUCTION_BYTES), at.address)
+        code = read_bytes(self._board, at, LONGEST_INSTRUCTION_BYTES)
+        return decode(code, at.address, z80n=is_next(self._board))
 
     def _frame(self, at: BankedAddress, is_guess: bool = False) -> StackFrame:
         return StackFrame(*at, self._symbols.place(*at), self._symbols.source_at(*at), is_guess)

@@ -1,38 +1,32 @@
 """What an address means once it is given a bank: a byte of that bank, wherever it is paged."""
 
-import numpy as np
-
-from zxemu.arguments import one_of
+from zxemu.arguments import one_of, whole_number
+from zxemu.board.banking import bank_numbers, bank_span, is_next, paged_bank, pieces
 from zxemu.board.board import Board
-from zxemu.core.records import Array
 from zxemu.errors import UsageError
 from zxemu.symbols import BankedAddress
 
-WINDOW_BYTES = 0x4000
-SMALLEST_PAGE_BYTES = 0x2000  # a Timex pages by 8K
 UNPAGED_RAM_K = 48
-NO_BANK = -1
 
+_SMALLEST_PAGE_BYTES = 0x2000  # a Timex pages by 8K
 _FIRST_RAM_ADDRESS = 0x4000  # where a bank too long to be paged starts: a ZX81's 32K or 48K
 
 
 def checked_bank(board: Board, bank: int) -> int:
-    return int(one_of(bank, f"A RAM bank of the {board.model.title}", sorted(board.model.banks)))
+    numbers = bank_numbers(board)
+    if is_next(board):
+        return whole_number(bank, f"A RAM page of the {board.model.title}", numbers[-1])
+    return int(one_of(bank, f"A RAM bank of the {board.model.title}", numbers))
 
 
-def bank_holding(board: Board, location: int) -> int | None:
-    return next((n for n in board.model.banks if location in board.bank_locations(n)), None)
-
-
-def paged_banks(board: Board) -> Array:
-    """The bank in each 8K that the CPU sees, or NO_BANK."""
-    banks = map(board.bank_at, range(0, 0x10000, SMALLEST_PAGE_BYTES))
-    return np.array([NO_BANK if bank is None else bank for bank in banks], np.int16)
+def paged_out_banks(board: Board) -> list[int]:
+    seen = {paged_bank(board, address) for address in range(0, 0x10000, _SMALLEST_PAGE_BYTES)}
+    return [bank for bank in bank_numbers(board) if bank not in seen]
 
 
 def rest_of_bank(board: Board, address: int, bank: int) -> range:
     """The locations from there to the bank's end. An address's high bits do not count."""
-    locations = board.bank_locations(checked_bank(board, bank))
+    locations = bank_span(board, checked_bank(board, bank))
     return locations[(address - _FIRST_RAM_ADDRESS) % len(locations) :]
 
 
@@ -46,9 +40,10 @@ def span_in_bank(board: Board, address: int, bank: int, length: int) -> range:
 
 
 def read_bytes(board: Board, at: BankedAddress, length: int) -> bytes:
-    """Past the bank's end, they are what the CPU sees now."""
-    if at.bank is None:
-        return board.read_bytes(at.address, length)
-    span = rest_of_bank(board, at.address, at.bank)[:length]
-    beyond = board.read_bytes(at.address + len(span), length - len(span))
-    return bytes(board.store[span.start : span.stop]) + beyond
+    """Past the last bank's end, they are what the CPU sees now."""
+    data = b""
+    for address, bank, count in pieces(board, *at, length):
+        span = range(0) if bank is None else rest_of_bank(board, address, bank)[:count]
+        data += bytes(board.store[span.start : span.stop])
+        data += board.read_bytes(address + len(span), count - len(span))
+    return data

@@ -70,7 +70,7 @@ class Watch:
     """A breakpoint as the monitor sees it."""
 
     description: str
-    targets: tuple[Target, ...]  # several only for a source line whose code is in several places
+    targets: tuple[Target, ...]  # several for a source line in several places, or several pages
     when: Condition | None
     is_hook: bool = False
     hits: int = 0

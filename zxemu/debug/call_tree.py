@@ -6,10 +6,10 @@ from collections import Counter
 from functools import cache
 from typing import NamedTuple
 
+from zxemu.board.banking import bank_holding, is_next
 from zxemu.board.board import Board
 from zxemu.core.probe.state import TREE_NODES, Node, Tree
 from zxemu.core.records import Array
-from zxemu.debug.banks import bank_holding
 from zxemu.errors import ZxWarning
 from zxemu.symbols import BankedAddress, Symbols
 
@@ -100,7 +100,7 @@ class CallTree:
 
     def _number(self, at: BankedAddress) -> str:
         is_paged = at.address >= _PAGED_START and len(self._board.model.banks) > 3
-        return str(at if is_paged else BankedAddress(at.address))
+        return str(at if is_paged or is_next(self._board) else BankedAddress(at.address))
 
     def _latest(self) -> tuple[_Nodes, int]:
         if self._end:

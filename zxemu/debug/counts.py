@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
+from zxemu.board.banking import bank_holding
 from zxemu.board.board import Board
 from zxemu.core.probe.state import SLOTS, WINDOW_BYTES, Probe
 from zxemu.core.records import Array
-from zxemu.debug.banks import bank_holding
 from zxemu.symbols import BankedAddress
 
 

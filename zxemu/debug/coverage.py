@@ -8,6 +8,7 @@ from pathlib import Path
 
 from zxemu.basic import DIALECTS, Dialect, parse_listing, split_lines
 from zxemu.basic.lines import Kind, pieces
+from zxemu.board.banking import bank_numbers
 from zxemu.board.board import Board
 from zxemu.debug.banks import rest_of_bank
 from zxemu.errors import ZxWarning
@@ -49,7 +50,7 @@ def source_lines_run(
     def runs_at(address: int, bank: int | None) -> int:
         if bank is None:
             return by_address[address]
-        is_fitted = bank in board.model.banks
+        is_fitted = bank in bank_numbers(board)
         return by_location[rest_of_bank(board, address, bank).start] if is_fitted else 0
 
     return {

@@ -3,6 +3,7 @@
 import math
 
 from zxemu.arguments import one_of, port_decoding, whole_number
+from zxemu.board.banking import bank_span, pieces
 from zxemu.board.board import Board
 from zxemu.core.probe.state import LINE_NUMBERS, Mark
 from zxemu.debug import conditions, search
@@ -60,8 +61,11 @@ class Debugger:
         length = whole_number(length, "length", 0x10000 - at.address, 1)
         last = f" to ${at.address + length - 1:04X}" if length > 1 else ""
         span = self._monitor.place(*at) + last
-        target = _bytes_at(self._board, at, length, _access_marks(on))
-        return self._add(f"watchpoint on {on} of {span}", (target,), when)
+        targets = tuple(
+            _bytes_at(self._board, BankedAddress(start, part_bank), count, _access_marks(on))
+            for start, part_bank, count in pieces(self._board, *at, length)
+        )
+        return self._add(f"watchpoint on {on} of {span}", targets, when)
 
     def watch_port(
         self,
@@ -198,7 +202,7 @@ def _bytes_at(board: Board, at: BankedAddress, length: int, marks: int) -> Targe
     if at.bank is None:
         return Target(Space.MEMORY, marks, range(at.address, at.address + length))
     locations = span_in_bank(board, at.address, at.bank, length)
-    bank_bytes = len(board.bank_locations(int(at.bank)))
+    bank_bytes = len(bank_span(board, int(at.bank)))
     mask = bank_bytes - 1 if bank_bytes <= 0x4000 else 0xFFFF  # a longer one has just one place
     offset = at.address & mask
     return Target(Space.MEMORY, marks, range(offset, offset + length), mask, locations)

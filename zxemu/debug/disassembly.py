@@ -5,8 +5,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from zxemu.arguments import some_bytes, whole_number
+from zxemu.board.banking import is_next, slot_bytes
 from zxemu.board.board import Board
-from zxemu.debug.banks import WINDOW_BYTES, read_bytes
+from zxemu.debug.banks import read_bytes
 from zxemu.debug.source import as_paged, quoted
 from zxemu.errors import UsageError
 from zxemu.symbols import BankedAddress, Symbols
@@ -23,6 +24,16 @@ _ARITHMETIC = ("ADD A,", "ADC A,", "SUB ", "SBC A,", "AND ", "XOR ", "OR ", "CP 
 _SHIFTS = ("RLC", "RRC", "RL", "RR", "SLA", "SRA", "SLL", "SRL")
 _INDEX_PREFIXES = {0xDD: "IX", 0xFD: "IY"}
 _FIRST_NAMED_CONSTANT = 0x4000  # a smaller number in LD rr,nn is seldom an address
+# What the Next's CPU has after ED, spelt as sjasmplus does.
+_Z80N = {
+    0x23: "SWAPNIB", 0x24: "MIRROR A", 0x27: "TEST n",
+    0x28: "BSLA DE,B", 0x29: "BSRA DE,B", 0x2A: "BSRL DE,B", 0x2B: "BSRF DE,B", 0x2C: "BRLC DE,B",
+    0x30: "MUL D,E", 0x31: "ADD HL,A", 0x32: "ADD DE,A", 0x33: "ADD BC,A",
+    0x34: "ADD HL,nn", 0x35: "ADD DE,nn", 0x36: "ADD BC,nn", 0x8A: "PUSH mm",
+    0x90: "OUTINB", 0x91: "NEXTREG n,n", 0x92: "NEXTREG n,A",
+    0x93: "PIXELDN", 0x94: "PIXELAD", 0x95: "SETAE", 0x98: "JP (C)",
+    0xA4: "LDIX", 0xA5: "LDWS", 0xAC: "LDDX", 0xB4: "LDIRX", 0xB7: "LDPIRX", 0xBC: "LDDRX",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -36,9 +47,12 @@ class Instruction:
 
 
 def disassemble(
-    code: bytes, address: int = 0, symbols: Mapping[str, int] | None = None
+    code: bytes, address: int = 0, symbols: Mapping[str, int] | None = None, *, z80n: bool = False
 ) -> list[Instruction]:
-    """The instructions in code that lies at `address`. One that is cut short becomes DEFB."""
+    """The instructions in code that lies at `address`. One that is cut short becomes DEFB.
+
+    With `z80n`, the code is for a Next's CPU.
+    """
     if not isinstance(symbols, Mapping | None):
         raise UsageError(f"symbols must be a mapping of names to addresses, not {symbols!r}.")
     names, code = names_by_address(symbols or {}), some_bytes(code, "Code")
@@ -46,7 +60,7 @@ def disassemble(
     instructions, offset = [], 0
     while offset < len(code):
         part = code[offset : offset + LONGEST_INSTRUCTION_BYTES]
-        instructions.append(decode(part, (address + offset) & 0xFFFF, names.get))
+        instructions.append(decode(part, (address + offset) & 0xFFFF, names.get, z80n))
         offset += len(instructions[-1].code)
     return instructions
 
@@ -57,10 +71,13 @@ def instruction_at(
     code = read_bytes(board, BankedAddress(address, bank), LONGEST_INSTRUCTION_BYTES)
 
     def bank_of(operand: int) -> int | None:
-        is_beside = operand // WINDOW_BYTES == address // WINDOW_BYTES
+        is_beside = operand // slot_bytes(board) == address // slot_bytes(board)
         return as_paged(board, operand, bank if is_beside else None).bank
 
-    return decode(code, address, lambda operand: name_in_bank(symbols, operand, bank_of(operand)))
+    def name_of(operand: int) -> str | None:
+        return name_in_bank(symbols, operand, bank_of(operand))
+
+    return decode(code, address, name_of, is_next(board))
 
 
 def labelled_instruction(
@@ -83,29 +100,33 @@ def names_by_address(symbols: Mapping[str, int]) -> dict[int, str]:
     return {symbols[name]: name for name in sorted(symbols, reverse=True)}
 
 
-def decode(code: bytes, address: int, name_of: Namer = lambda _: None) -> Instruction:
+def decode(
+    code: bytes, address: int, name_of: Namer = lambda _: None, z80n: bool = False
+) -> Instruction:
     """The first instruction in `code`."""
     padded = code.ljust(LONGEST_INSTRUCTION_BYTES, b"\0")
-    template, length = _template(padded)
+    template, length = _template(padded, z80n)
     if not template:
         return _data(code[:length], address)
 
     def operand(match: re.Match[str]) -> str:
         nonlocal length
         kind = match[0]
-        size_bytes = 2 if kind in ("nn", "aa") else 1
+        size_bytes = 2 if kind in ("nn", "mm", "aa") else 1
         field = padded[length : length + size_bytes]
         length += size_bytes
-        number = int.from_bytes(field, "little", signed=kind in ("d", "e"))
+        number = int.from_bytes(
+            field, "big" if kind == "mm" else "little", signed=kind in ("d", "e")
+        )
         if kind == "d":
             return f"{'-' if number < 0 else '+'}${abs(number):02X}"
         if kind == "n":
             return f"${number:02X}"
         number = (address + length + number) & 0xFFFF if kind == "e" else number
-        may_be_named = kind != "nn" or number >= _FIRST_NAMED_CONSTANT
+        may_be_named = kind not in ("nn", "mm") or number >= _FIRST_NAMED_CONSTANT
         return (may_be_named and name_of(number)) or f"${number:04X}"
 
-    text = re.sub("nn|aa|[nde]", operand, template)
+    text = re.sub("nn|mm|aa|[nde]", operand, template)
     if code[0] in _INDEX_PREFIXES and padded[1] == 0xCB:
         length += 1  # the opcode comes after the displacement
     return (
@@ -117,15 +138,16 @@ def _data(code: bytes, address: int) -> Instruction:
     return Instruction(address, code, "DEFB " + ",".join(f"${byte:02X}" for byte in code))
 
 
-def _template(code: bytes) -> tuple[str, int]:
+def _template(code: bytes, z80n: bool) -> tuple[str, int]:
     """The text, empty if the bytes do nothing, and the offset of its operands.
 
-    In the text, n is a byte, nn a word, aa an address, d a displacement and e a relative jump.
+    In the text, n is a byte, nn a word, mm one with its high byte first, aa an address, d a
+    displacement and e a relative jump.
     """
     if code[0] == 0xCB:
         return _bit_operation(code[1], _REGISTERS[code[1] & 7]), 2
     if code[0] == 0xED:
-        return _extended(code[1]), 2
+        return _extended(code[1]) or (_Z80N.get(code[1], "") if z80n else ""), 2
     if code[0] not in _INDEX_PREFIXES:
         return _unprefixed(code[0]), 1
     index = _INDEX_PREFIXES[code[0]]

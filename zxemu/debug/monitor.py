@@ -10,12 +10,12 @@ import numpy as np
 from zxemu.arguments import seconds_as_tstates
 from zxemu.basic.areas import AREAS
 from zxemu.basic.dialects import DIALECTS
+from zxemu.board.banking import bank_holding
 from zxemu.board.board import Board
 from zxemu.board.observers import CoreCall, Observer
 from zxemu.core.probe.state import NO_STACK, SLOTS, Event, Mark, Probe
 from zxemu.core.records import Array
 from zxemu.core.z80.state import BUS_LOG_CYCLES, NEVER, Cycle
-from zxemu.debug.banks import bank_holding
 from zxemu.debug.breakpoints import Break, Breakpoint, Space, Watch
 from zxemu.debug.history import History
 from zxemu.debug.host_port import HostPort

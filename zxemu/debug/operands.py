@@ -2,9 +2,10 @@
 
 import re
 
+from zxemu.board.banking import slot_bytes
 from zxemu.board.board import Board
 from zxemu.board.registers import is_register
-from zxemu.debug.banks import WINDOW_BYTES, read_bytes
+from zxemu.debug.banks import read_bytes
 from zxemu.errors import UsageError
 from zxemu.symbols import BankedAddress, Symbols, parse_number
 
@@ -54,7 +55,7 @@ class Operands:
         return text.lower() in FLAG_BITS and text not in self._symbols
 
     def _sum(self, text: str) -> BankedAddress:
-        """It is in the bank of a symbol that it adds, while it stays in that symbol's 16K."""
+        """It is in the bank of a symbol that it adds, while it stays in that symbol's slot."""
         text = text.strip()
         while inner := _INNERMOST_BRACKETS.search(text):
             address, bank = self._sum(inner[1])
@@ -68,8 +69,8 @@ class Operands:
         added = [self._term(term) for sign, term in signed if sign == "+"]
         taken = [self._term(term) for sign, term in signed if sign == "-"]
         total = sum(term.address for term in added) - sum(term.address for term in taken)
-        window = total // WINDOW_BYTES
-        banks = (bank for at, bank in added if bank is not None and at // WINDOW_BYTES == window)
+        size = slot_bytes(self._board)
+        banks = (bank for at, bank in added if bank is not None and at // size == total // size)
         return BankedAddress(total, next(banks, None))
 
     def _term(self, text: str) -> BankedAddress:

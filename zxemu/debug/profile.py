@@ -5,6 +5,7 @@ from collections import defaultdict
 from typing import Self
 
 from zxemu.arguments import file_name, one_of, whole_number
+from zxemu.board.banking import bank_span, is_next, paged_bank, pieces
 from zxemu.debug import coverage
 from zxemu.debug.banks import checked_bank, read_bytes, span_in_bank
 from zxemu.debug.call_tree import NO_LABEL, CallTree, Stack
@@ -157,14 +158,16 @@ class Profile:
         """A bank is named where the address alone would not tell which code is meant."""
         whole, places = self._counts.by_address(), {}
         for at, cost in self._costs_by_place().items():
-            is_plain = cost == whole[at.address] and self._board.bank_at(at.address) == at.bank
+            is_plain = cost == whole[at.address] and paged_bank(self._board, at.address) == at.bank
             places[BankedAddress(at.address) if is_plain else at] = cost
         return dict(sorted(places.items(), key=lambda item: item[0].address))
 
-    def _costs_in_span(self, first: int, end: int, bank: int) -> dict[int, Cost]:
+    def _costs_in_span(self, first: int, bank: int | None, length: int) -> dict[int, Cost]:
         """By the addresses from `first`, wherever the bank was paged when its code ran."""
-        span = span_in_bank(self._board, first, bank, end - first)
-        bank_bytes = len(self._board.bank(int(bank)))
+        if bank is None:
+            return {at: cost for at, cost in self.addresses.items() if 0 <= at - first < length}
+        span = span_in_bank(self._board, first, bank, length)
+        bank_bytes = len(bank_span(self._board, int(bank)))
         costs: dict[int, Cost] = {}
         for address, cost in self.in_bank(bank).addresses.items():
             if (offset := (address - first) % bank_bytes) < len(span):
@@ -178,15 +181,20 @@ class Profile:
         board, symbols = self._board, self._monitor.symbols
         first, bank = symbols.banked(start, self._bank if bank is None else bank)
         end = whole_number(symbols.value(end), "The end", 0x10000, first)
-        costs = self.addresses if bank is None else self._costs_in_span(first, end, bank)
+        costs: dict[int, Cost] = {}
+        banks: dict[int, int | None] = {}
+        for piece in pieces(board, first, bank, end - first):
+            costs |= (own := self._costs_in_span(*piece))
+            banks |= dict.fromkeys(own, piece[1])
         code = read_bytes(board, BankedAddress(first, bank), end - first)
         starts = sorted({first, *(at for at in costs if first <= at < end and costs[at].runs)})
         found = []
         for address, stop in zip(starts, [*starts[1:], end], strict=True):
             if address in costs and address < stop:
-                found.append(instruction_at(board, symbols, address, bank))
+                found.append(instruction_at(board, symbols, address, banks[address]))
                 address += len(found[-1].code)
-            found += disassemble(code[address - first : stop - first], address, symbols)
+            unrun = code[address - first : stop - first]
+            found += disassemble(unrun, address, symbols, z80n=is_next(board))
         return [(each, costs.get(each.address, NO_COST)) for each in found]
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from zxemu.arguments import whole_number
 from zxemu.basic.dialects import DIALECTS
+from zxemu.board.banking import bank_span
 from zxemu.board.board import Board
 from zxemu.debug.banks import checked_bank
 from zxemu.errors import UsageError
@@ -22,7 +23,11 @@ def find(board: Board, pattern: Pattern, bank: int | None) -> list[int]:
         b"." if value is None else b"\\x%02x" % whole_number(value, "A byte", 0xFF)
         for value in values
     )
-    memory = board.memory[:] if bank is None else bytes(board.bank(checked_bank(board, bank)))
+    if bank is None:
+        memory = board.memory[:]
+    else:
+        span = bank_span(board, checked_bank(board, bank))
+        memory = bytes(board.store[span.start : span.stop])
     return [match.start() for match in re.finditer(b"(?=%b)" % b"".join(parts), memory, re.DOTALL)]
 
 

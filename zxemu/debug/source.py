@@ -1,5 +1,6 @@
 """Addresses in the program's own terms: the label and the source line, of the right bank."""
 
+from zxemu.board.banking import paged_bank
 from zxemu.board.board import Board
 from zxemu.errors import UsageError
 from zxemu.symbols import BankedAddress, SourceLine
@@ -7,7 +8,7 @@ from zxemu.symbols import BankedAddress, SourceLine
 
 def as_paged(board: Board, address: int, bank: int | None = None) -> BankedAddress:
     """With no bank, it is given the one that is paged in there now."""
-    return BankedAddress(address, board.bank_at(address) if bank is None else bank)
+    return BankedAddress(address, paged_bank(board, address) if bank is None else bank)
 
 
 def quoted(line: SourceLine | None) -> str:

@@ -12,7 +12,10 @@ from zxemu.debug.source import as_paged
 from zxemu.errors import UsageError
 from zxemu.firmware.screen_text import timeout_error
 
-_REPEATING = ("LDIR", "LDDR", "CPIR", "CPDR", "INIR", "INDR", "OTIR", "OTDR")
+_REPEATING = (
+    "LDIR", "LDDR", "CPIR", "CPDR", "INIR", "INDR", "OTIR", "OTDR",
+    "LDIRX", "LDDRX", "LDPIRX",
+)  # fmt: skip
 _NO_LINE = "no source line started"
 
 

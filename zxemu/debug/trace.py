@@ -7,10 +7,10 @@ from typing import Any, Self, overload
 
 import numpy as np
 
+from zxemu.board.banking import bank_holding, is_next
 from zxemu.board.board import Board
 from zxemu.core.probe.state import WINDOW_BYTES, Activity
 from zxemu.core.records import Array
-from zxemu.debug.banks import bank_holding
 from zxemu.debug.disassembly import LONGEST_INSTRUCTION_BYTES, decode, name_in_bank
 from zxemu.debug.monitor import Monitor, Recording
 from zxemu.debug.source import quoted
@@ -30,7 +30,7 @@ _NOT_INSTRUCTIONS = {
 
 @dataclass(frozen=True)
 class Step:
-    """An instruction, the response to an interrupt, or a wait in HALT. Registers are from after."""
+    """An instruction, the response to an interrupt, or a wait. Registers are from after."""
 
     start: int  # T-states since power-on
     frame_tstates: int  # where in the frame it started
@@ -131,6 +131,7 @@ class _StepReader:
 
     def __init__(self, board: Board, symbols: Symbols) -> None:
         self._bank_holding = cache(partial(bank_holding, board))
+        self._decode = partial(decode, z80n=is_next(board))
         self._name = cache(partial(name_in_bank, symbols))
         self._place, self._source_at = cache(symbols.place), cache(symbols.source_at)
 
@@ -145,7 +146,9 @@ class _StepReader:
             code, text = b"", _NOT_INSTRUCTIONS[activity]
         else:
             code = code_number.to_bytes(LONGEST_INSTRUCTION_BYTES, "little")
-            instruction = decode(code, pc, lambda address: self._name(address, bank_of(address)))
+            instruction = self._decode(
+                code, pc, lambda address: self._name(address, bank_of(address))
+            )
             code, text = instruction.code, instruction.text
         bank = bank_of(pc)
         af, bc, de, hl, ix, iy, sp = registers

@@ -9,9 +9,11 @@ from contextlib import suppress
 
 from zxemu.arguments import whole_number
 from zxemu.basic.areas import RAM_START
+from zxemu.board.banking import is_next
+from zxemu.board.memory import Bytes
 from zxemu.board.registers import is_register
 from zxemu.debug import operands
-from zxemu.debug.banks import paged_banks
+from zxemu.debug.banks import paged_out_banks
 from zxemu.debug.breakpoints import Break, Breakpoint
 from zxemu.debug.search import character_codes
 from zxemu.debug.source import as_paged, excerpt, quoted
@@ -19,6 +21,8 @@ from zxemu.debug.trace import table
 from zxemu.errors import UsageError, ZxError
 from zxemu.machine import describing
 from zxemu.machine.machine import Machine, board_of, monitor_of
+from zxemu.machine.next_memory import Pages
+from zxemu.machine.next_registers import NextRegisters
 from zxemu.symbols import BankedAddress
 
 _SHORT_NAMES = {"b": "break", "c": "continue", "s": "step", "n": "next", "r": "regs", "q": "quit"}
@@ -99,6 +103,12 @@ class Prompt(cmd.Cmd):
 
     def _paged(self, address: int, bank: int | None) -> BankedAddress:
         return as_paged(board_of(self._zx), address, bank)
+
+    def _memory(self, bank: int | None) -> Bytes:
+        if bank is None:
+            return self._zx.memory
+        board = board_of(self._zx)
+        return (Pages(board) if is_next(board) else self._zx.banks)[bank]
 
     def _keep(self, breakpoint: Breakpoint, when: str) -> None:
         self._last_number += 1
@@ -202,6 +212,20 @@ class Prompt(cmd.Cmd):
         else:
             raise UsageError(f"There is no register called {register!r}.")
 
+    def do_nextreg(self, number: str = "", value: str = "") -> None:
+        """nextreg [NUMBER [VALUE]]: show a Next's registers, or show or write one"""
+        registers = NextRegisters(board_of(self._zx))
+        if not number:
+            for first in range(0, 0x100, _ROW_BYTES):
+                row = bytes(registers[first + column] for column in range(_ROW_BYTES))
+                print(f"{first:02X}  {row.hex(' ').upper()}")
+            return
+        index = self._number(number)
+        if value:
+            registers[index] = self._number(value)
+        held = registers[index]
+        print(f"NextReg ${index:02X} = ${held:02X}  %{held:08b}")
+
     def do_backtrace(self) -> None:
         """backtrace: show the calls that led here"""
         print(describing.backtrace(self._zx))
@@ -228,7 +252,7 @@ class Prompt(cmd.Cmd):
     def do_mem(self, address: str, length: str = "64") -> None:
         """mem ADDRESS [LENGTH]: show memory"""
         first, bank = self._operands.address(address)
-        memory = self._zx.memory if bank is None else self._zx.banks[bank]
+        memory = self._memory(bank)
         start = first % len(memory)
         data = memory[start : start + max(0, self._number(length))]
         for offset in range(0, len(data), _ROW_BYTES):
@@ -245,7 +269,7 @@ class Prompt(cmd.Cmd):
             else:
                 pattern.append(None if word == "?" else self._number(word))
         found = [BankedAddress(address) for address in self._debug.find(pattern)]
-        for bank in sorted(set(board.model.banks) - set(paged_banks(board))):
+        for bank in paged_out_banks(board):
             offsets = self._debug.find(pattern, bank=bank)
             found += [BankedAddress(_TOP_WINDOW + offset, bank) for offset in offsets]
         rows = [monitor_of(self._zx).place(*at) for at in found[:_MOST_FINDS]]
@@ -256,7 +280,7 @@ class Prompt(cmd.Cmd):
         """poke ADDRESS BYTE...: change memory"""
         first, bank = self._operands.address(address)
         values = [whole_number(self._number(text), "A byte", 0xFF) for text in (byte, *more)]
-        memory = self._zx.memory if bank is None else self._zx.banks[bank]
+        memory = self._memory(bank)
         start = first % len(memory)
         if start + len(values) > len(memory):
             raise UsageError(f"That goes past the last address, ${first | len(memory) - 1:04X}.")
@@ -304,7 +328,8 @@ class Prompt(cmd.Cmd):
         print(
             "Numbers are decimal, or hexadecimal as $8000. An address may be a symbol, a register "
             "or a sum.\nAn address in one RAM bank is written as 3:$C000, and a source line as "
-            "game.asm:25.\nA condition joins comparisons and flags with and, or and not. The flags "
+            "game.asm:25.\nOn a Next, those banks are its 8K pages.\n"
+            "A condition joins comparisons and flags with and, or and not. The flags "
             f"are\n{', '.join(operands.FLAG_BITS)}, or as in a jump: z, nz, c...\n"
             f"Short forms: {', '.join(map(' for '.join, _SHORT_NAMES.items()))}."
         )

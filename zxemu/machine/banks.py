@@ -1,8 +1,9 @@
 """`zx.banks`, `zx.paging` and `zx.ay`: what the CPU cannot see at once."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
+from zxemu.board.banking import bank_noun, bank_numbers, listed
 from zxemu.board.board import Board
 from zxemu.board.devices.ay import Ay, ZonX
 from zxemu.board.families.spectrum import SpectrumBoard
@@ -11,6 +12,10 @@ from zxemu.core.records import Array
 from zxemu.core.systems.spectrum.state import LOCKED
 from zxemu.errors import UsageError
 from zxemu.symbols import BankedAddress
+
+if TYPE_CHECKING:
+    from zxemu.core.systems.next.state import Next
+    from zxemu.core.systems.spectrum.state import Spectrum
 
 _SHADOW_SCREEN, _ALL_RAM = 0x08, 0x01  # in ports 7FFD and 1FFD
 _BANK_BITS, _PAGED_ADDRESS = 0x07, 0xC000
@@ -23,21 +28,28 @@ class NoSuchBank(UsageError, KeyError, IndexError):
 
 
 def check_has_bank(board: Board, bank: int) -> None:
-    if not hasattr(bank, "__index__") or bank not in board.model.banks:
-        have = ", ".join(map(str, sorted(board.model.banks)))
-        raise NoSuchBank(f"The {board.model.title} has no RAM bank {bank!r}. It has: {have}.")
+    """As symbols number them."""
+    _check_is_among(board, bank, bank_numbers(board), bank_noun(board))
+
+
+def _check_is_among(board: Board, number: int, numbers: Sequence[int], noun: str) -> None:
+    if not hasattr(number, "__index__") or number not in numbers:
+        title, have = board.model.title, listed(numbers)
+        raise NoSuchBank(f"The {title} has no RAM {noun} {number!r}. It has: {have}.")
 
 
 class Banks(Mapping[int, Bytes]):
     """RAM by the 128K's bank numbers, paged in or not. A ZX80's or ZX81's is all bank 0."""
+
+    _noun = "bank"
 
     def __init__(self, board: Board) -> None:
         self._board = board
 
     def __getitem__(self, bank: int) -> Bytes:
         board = self._board
-        check_has_bank(board, bank)
-        locations = board.bank_locations(int(bank))
+        _check_is_among(board, bank, self._numbers(), self._noun)
+        locations = self._locations(int(bank))
 
         def read(offsets: Any) -> Any:
             return board.store[locations.start + offsets]
@@ -48,14 +60,23 @@ class Banks(Mapping[int, Bytes]):
         return Bytes(len(locations), read, write)
 
     def __iter__(self) -> Iterator[int]:
-        return iter(sorted(self._board.model.banks))
+        return iter(self._numbers())
 
     def __len__(self) -> int:
-        return len(self._board.model.banks)
+        return len(self._numbers())
+
+    def _numbers(self) -> Sequence[int]:
+        return sorted(self._board.model.banks)
+
+    def _locations(self, bank: int) -> range:
+        return self._board.bank_locations(bank)
 
 
 class Paging:
     """A Spectrum that cannot page is like a 128K that is locked."""
+
+    _board: Board
+    _z: "Spectrum | Next"
 
     def __init__(self, board: Board) -> None:
         if not isinstance(board, SpectrumBoard):

@@ -7,9 +7,11 @@ import numpy as np
 
 from zxemu.arguments import seconds_as_tstates, whole_number
 from zxemu.basic.dialects import DIALECTS
+from zxemu.board.banking import is_next, paged_bank
 from zxemu.board.board import Board
 from zxemu.board.registers import is_register
 from zxemu.core.probe.state import TRAIL_STEPS, Call
+from zxemu.core.systems.next.state import Next
 from zxemu.errors import Crash, UsageError
 from zxemu.firmware.known import firmware_of
 from zxemu.firmware.screen_text import timeout_error
@@ -18,6 +20,7 @@ from zxemu.symbols import BankedAddress, Symbols
 
 _POWER_ON_SP, _END_OF_16K_RAM = 0xFFFF, 0x8000
 _ROM_START_BYTES = 8
+_LONGEST_NEXT_INTERRUPT_TSTATES = 36
 _RETURNS = (0xC9, *range(0xC0, 0x100, 8))  # RET, and RET cc
 
 
@@ -29,8 +32,8 @@ def call(
     registers: dict[str, int],
     stack: bytes = b"",
 ) -> int:
-    cpu, start = board.cpu, board.tstates
-    deadline = start + seconds_as_tstates(timeout, "timeout", board.z.clock_hz)
+    cpu, start_tstates = board.cpu, board.cpu_tstates
+    deadline = board.tstates + seconds_as_tstates(timeout, "timeout", board.z.clock_hz)
     if unknown := [name for name in registers if not is_register(name)]:
         raise UsageError(f"There is no register called {unknown[0]!r}.")
     for name, value in (registers | {"sp": stack_top(board, registers)}).items():
@@ -43,7 +46,7 @@ def call(
             problem = f"the routine at 0x{entry.address:04X} did not return"
             raise timeout_error(board, problem, timeout)
     cpu.halted, cpu.sp = was_halted, top
-    return board.tstates - start
+    return board.cpu_tstates - start_tstates
 
 
 def stack_top(board: Board, registers: dict[str, int]) -> int:
@@ -57,19 +60,31 @@ def stack_top(board: Board, registers: dict[str, int]) -> int:
 @contextmanager
 def paged_in(board: Board, entry: BankedAddress) -> Iterator[None]:
     """A routine that is stopped on its way keeps its bank, so that it can be looked at or go on."""
-    before = board.bank_at(entry.address)
+    before = paged_bank(board, entry.address)
     if entry.bank is None or entry.bank == before:
         yield
-        return
-    page_in(board, entry)
-    yield
-    page_in(board, BankedAddress(entry.address, before), despite_lock=True)
+    elif is_next(board):
+        from zxemu.machine.next_memory import page_mapped
+
+        with page_mapped(board, entry.address, entry.bank):
+            yield
+    else:
+        page_in(board, entry)
+        yield
+        page_in(board, BankedAddress(entry.address, before), despite_lock=True)
+
+
+def _interrupt_end(board: Board) -> int:
+    """As a position in the frame. 0 where frames have no interrupt."""
+    if isinstance(board.z, Next):
+        return _LONGEST_NEXT_INTERRUPT_TSTATES * board.z.tstate_ticks
+    return board.model.ula.interrupt_tstates if board.model.ula else 0
 
 
 def _let_interrupt_pass(board: Board, routine: "_Routine", deadline: int) -> bool:
     """After whole frames one is always due, and is not the routine's. True if that has returned."""
-    cpu, ula = board.cpu, board.model.ula
-    due_tstates = ula.interrupt_tstates + 1 - board.frame_tstates if ula else 0
+    cpu, end = board.cpu, _interrupt_end(board)
+    due_tstates = end + 1 - board.frame_tstates if end else 0
     if due_tstates <= 0 or not (cpu.iff1 and cpu.iff2):
         return False
     cpu.iff1 = False

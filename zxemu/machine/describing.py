@@ -3,11 +3,16 @@
 import reprlib
 import textwrap
 
+from zxemu.board.banking import is_next
+from zxemu.core.systems.next.registers import SPEED
 from zxemu.debug.banks import UNPAGED_RAM_K
 from zxemu.debug.disassembly import labelled_instruction
 from zxemu.firmware.basic import program_lines
 from zxemu.formats.text import printable
+from zxemu.machine.banks import Paging
 from zxemu.machine.machine import Machine, board_of
+from zxemu.machine.next_memory import NextPaging
+from zxemu.machine.next_registers import NextRegisters
 
 _PAIRS = ("af", "bc", "de", "hl", "ix", "iy", "sp", "pc")
 _SHADOW_PAIRS = ("af", "bc", "de", "hl")
@@ -40,12 +45,14 @@ def paging(zx: Machine) -> str:
     board = board_of(zx)
     if board.ram_k <= UNPAGED_RAM_K:
         return ""
-    state = zx.paging
-    banks = {address: board.bank_at(address) for address in range(0, 0x10000, 0x4000)}
-    parts = [
-        f"{address:04X}={f'ROM {state.rom}' if bank is None else f'bank {bank}'}"
-        for address, bank in banks.items()
-    ]
+    if is_next(board):
+        state: Paging = (mmu := NextPaging(board))
+        names = list(mmu.slots)
+    else:
+        state = Paging(board)
+        banks = map(board.bank_at, range(0, 0x10000, 0x4000))
+        names = [f"ROM {state.rom}" if bank is None else f"bank {bank}" for bank in banks]
+    parts = [f"{slot * 0x10000 // len(names):04X}={name}" for slot, name in enumerate(names)]
     return "  ".join([*parts, f"screen=bank {state.screen}"]) + ("  locked" if state.locked else "")
 
 
@@ -61,10 +68,11 @@ def backtrace(zx: Machine) -> str:
 
 
 def moment(zx: Machine) -> str:
-    seconds = zx.tstates / zx.clock_hz
-    return (
-        f"{zx.model}, {seconds:.2f} s from power-on, frame {zx.frame_count} + {zx.frame_tstates} T"
-    )
+    seconds, board, unit = zx.tstates / zx.clock_hz, board_of(zx), "T"
+    if is_next(board):
+        unit = f"ticks, CPU at {3.5 * 2 ** (NextRegisters(board)[SPEED] & 3):g} MHz"
+    position = f"frame {zx.frame_count} + {zx.frame_tstates} {unit}"
+    return f"{zx.model}, {seconds:.2f} s from power-on, {position}"
 
 
 def basic_line(zx: Machine) -> str:

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from zxemu.board.banking import bank_numbers, bank_span, is_next, paged_bank, slot_bytes
 from zxemu.board.board import Board
 from zxemu.board.memory import Bytes, Index
 from zxemu.core.records import Array
-from zxemu.formats.snapshot.contents import BANK_BYTES
 from zxemu.machine.banks import check_has_bank
 from zxemu.symbols import Symbols
 
@@ -32,17 +32,23 @@ class Memory(Bytes):
         if not isinstance(index, str):
             return self, index
         address, bank = self._symbols.banked(index)
-        if bank is None or bank == self._board.bank_at(address):
+        if bank is None or bank == paged_bank(self._board, address):
             return self, address
-        return _with_bank(self._board, bank, address // BANK_BYTES), address
+        return _with_bank(self._board, bank, address), address
 
 
-def _with_bank(board: Board, bank: int, slot: int) -> Bytes:
+def _with_bank(board: Board, bank: int, address: int) -> Bytes:
+    """In that address's slot. On a Next, the slots above it show the pages that follow."""
     check_has_bank(board, bank)
-    shift = board.bank_locations(bank).start - slot * BANK_BYTES
+    size = slot_bytes(board)
+    start = address - address % size
+    end = start + size * (len(bank_numbers(board)) - bank if is_next(board) else 1)
+    shift = bank_span(board, bank).start - start
 
     def located(addresses: Any, usual_locations: Any) -> Any:
-        return np.where(addresses // BANK_BYTES == slot, addresses + shift, usual_locations)
+        return np.where(
+            (start <= addresses) & (addresses < end), addresses + shift, usual_locations
+        )
 
     def read(addresses: Any) -> Any:
         return board.store[located(addresses, board.read_locations(addresses))]

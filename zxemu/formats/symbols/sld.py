@@ -15,6 +15,7 @@ _RECORD = re.compile(
 )
 _DEVICE = re.compile(r"pages\.size:([0-9]{1,9}),pages\.count:([0-9]{1,9})\b")
 _BANK_BYTES = 0x4000
+_UNMAPPED_ROM_BANK = 7  # what the assembler has below 4000, until the source says otherwise
 _NOT_SYMBOLS = {"+module", "+endmod"}
 _CONSTANTS = {"+equ", "+struct_def"}
 
@@ -23,7 +24,7 @@ def recognises(lines: Lines) -> bool:
     return lines[0][1].startswith(_HEADER)
 
 
-def read(lines: Lines) -> DebugInfo:
+def read(lines: Lines, bank_bytes: int = _BANK_BYTES) -> DebugInfo:
     version = lines[0][1].removeprefix(_HEADER)
     if version not in ("0", "1"):
         raise BadLine(*lines[0], "is not a version of SLD that can be read: those are 0 and 1.")
@@ -35,7 +36,7 @@ def read(lines: Lines) -> DebugInfo:
             raise BadLine(number, line, "is not an SLD record, such as: a.asm|5||0|2|32768|T|")
         file, at, macro_file, macro_at, page, digits, letter, data = record.groups()
         value = int(digits)
-        bank = _bank(int(page), page_bytes, value)
+        bank = _bank(int(page), page_bytes, value, bank_bytes)
         if letter == "Z":
             page_bytes = _switchable_page_bytes(number, data)
         elif letter == "T":
@@ -80,9 +81,12 @@ def _switchable_page_bytes(number: int, device: str) -> int:
     return size_bytes if size_bytes * count > 0x10000 and size_bytes <= _BANK_BYTES else 0
 
 
-def _bank(page: int, page_bytes: int, address: int) -> int | None:
+def _bank(page: int, page_bytes: int, address: int, bank_bytes: int) -> int | None:
     """The assembler has RAM where the machine has ROM, and may put half a bank anywhere."""
-    if page < 0 or not page_bytes or not _BANK_BYTES <= address <= 0xFFFF:
+    if page < 0 or not page_bytes or not 0 <= address <= 0xFFFF:
         return None
-    bank, offset = divmod(page * page_bytes + address % page_bytes, _BANK_BYTES)
-    return bank if offset == address % _BANK_BYTES else None
+    location = page * page_bytes + address % page_bytes
+    may_replace_rom = bank_bytes < _BANK_BYTES and location // _BANK_BYTES != _UNMAPPED_ROM_BANK
+    bank, offset = divmod(location, bank_bytes)
+    is_ram = address >= _BANK_BYTES or may_replace_rom
+    return bank if is_ram and offset == address % bank_bytes else None

@@ -4,6 +4,7 @@ import struct
 from collections.abc import Callable
 from importlib.metadata import version
 
+from zxemu.board.families.next import NextBoard
 from zxemu.board.families.spectrum import SpectrumBoard
 from zxemu.errors import UsageError
 from zxemu.formats.faults import concerning
@@ -91,7 +92,7 @@ def _set_slot(debuggee: Debuggee, slot: int, bank: int) -> bytes:
 
 
 def _set_border(debuggee: Debuggee, colour: int) -> None:
-    if isinstance(board := debuggee.board, SpectrumBoard):
+    if isinstance(board := debuggee.board, SpectrumBoard | NextBoard):
         value = board.z.port_fe & ~_BORDER_BITS | colour & _BORDER_BITS
         errands.write_port(board, _ULA_PORT, value)
 
@@ -107,6 +108,11 @@ def _execute(debuggee: Debuggee, code: bytes) -> bytes:
     except UsageError:
         return FAILED + no_registers
     return SUCCEEDED + struct.pack("<4H", cpu.af, cpu.bc, cpu.de, cpu.hl)
+
+
+def _next_register(debuggee: Debuggee, number: int) -> bytes:
+    board = debuggee.board
+    return bytes([board.read_register(number) if isinstance(board, NextBoard) else 0])
 
 
 def _sprite_patterns(_debuggee: Debuggee, first_and_count: bytes) -> bytes:
@@ -175,7 +181,7 @@ _HANDLERS: dict[Command, Callable[..., bytes | None]] = {
     Command.READ_STATE: _read_state,
     Command.WRITE_STATE: _write_state,
     # DeZog offers its views of a Next's hardware on any machine. Here they are empty.
-    Command.GET_TBBLUE_REG: lambda _: bytes(1),
+    Command.GET_TBBLUE_REG: _next_register,
     Command.GET_SPRITES_PALETTE: lambda _: bytes(512),
     Command.GET_SPRITES_CLIP_WINDOW: lambda _: bytes(5),
     Command.GET_SPRITES: lambda _, count: bytes(5 * count),

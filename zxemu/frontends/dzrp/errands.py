@@ -35,8 +35,9 @@ def execute(board: Board, code: bytes) -> Registers:
 def _after(board: Board, code: bytes, **registers: int) -> Board:
     copy, end = board.fork(), _ORIGIN + len(code)
     borrowed = np.arange(_ORIGIN, end + _STACK_BYTES + 2)
-    locations = copy.write_locations(borrowed)  # now, since an OUT may page them away
-    copy.write_bytes(_ORIGIN, code + bytes(_STACK_BYTES) + end.to_bytes(2, "little"))
+    locations = copy.read_locations(borrowed)  # now, since an OUT may page them away
+    contents = code + bytes(_STACK_BYTES) + end.to_bytes(2, "little")
+    copy.write_at(locations, np.frombuffer(contents, np.uint8))
     start = {"pc": _ORIGIN, "sp": end + _STACK_BYTES, "iff1": 0, "halted": 0}
     for name, value in (start | registers).items():
         setattr(copy.cpu, name, value)

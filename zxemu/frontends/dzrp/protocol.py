@@ -75,7 +75,7 @@ _PAYLOADS = {
     Command.READ_MEM: _Payload("xHH"),
     Command.WRITE_MEM: _Payload("xH", 0x10000),
     Command.SET_SLOT: _Payload("BB"),
-    Command.GET_TBBLUE_REG: _Payload("x"),
+    Command.GET_TBBLUE_REG: _Payload("B"),
     Command.SET_BORDER: _Payload("B"),
     Command.LOOPBACK: _Payload("", 0x2000),
     Command.GET_SPRITES_PALETTE: _Payload("x"),
@@ -132,7 +132,7 @@ def response(sequence_number: int, payload: bytes) -> bytes:
 
 
 def pause_notification(reason: Reason, address: int, bank: int, remark: str = "") -> bytes:
-    payload = struct.pack("<BBHB", _PAUSED, reason, address, bank + 1) + text(remark)
+    payload = struct.pack("<BBHB", _PAUSED, reason, address, (bank + 1) & 0xFF) + text(remark)
     return response(_NOTIFICATION, payload)
 
 

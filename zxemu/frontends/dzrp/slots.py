@@ -8,8 +8,12 @@ from enum import IntEnum
 
 import numpy as np
 
+from zxemu.board.banking import is_next, paged_bank
 from zxemu.board.board import Board
+from zxemu.board.families.next import NextBoard
 from zxemu.board.families.spectrum import SpectrumBoard
+from zxemu.core.systems.next.paging import CONMEM
+from zxemu.core.systems.next.registers import FIRST_MMU
 from zxemu.errors import UsageError
 from zxemu.formats.snapshot.contents import BANK_BYTES
 from zxemu.models import Paging
@@ -25,10 +29,13 @@ class MachineType(IntEnum):
     ZX16K = 1
     ZX48K = 2
     ZX128K = 3
+    ZXNEXT = 4
 
 
 def machine_type(board: Board) -> MachineType:
     """A Timex, ZX80 or ZX81 passes for a 48K: DZRP has no number for them."""
+    if is_next(board):
+        return MachineType.ZXNEXT
     if 7 in board.model.banks:
         return MachineType.ZX128K
     return MachineType.ZX16K if board.model.banks == (5,) else MachineType.ZX48K
@@ -40,12 +47,16 @@ def slots(board: Board) -> bytes:
         MachineType.ZX16K: (0x0000, 0x4000, 0x8000),  # DeZog gives the gap a slot and a bank too
         MachineType.ZX48K: (0x0000, 0x4000),
         MachineType.ZX128K: (0x0000, 0x4000, 0x8000, 0xC000),
+        MachineType.ZXNEXT: tuple(range(0, 0x10000, _NEXT_BANK_BYTES)),
     }
     return bytes(bank_at(board, start) for start in starts[machine_type(board)])
 
 
 def bank_at(board: Board, address: int) -> int:
     kind = machine_type(board)
+    if kind == MachineType.ZXNEXT:  # DeZog knows no DivMMC or Multiface, so they pass for the ROM
+        page = paged_bank(board, address)
+        return _NEXT_ROMS[address >= _NEXT_BANK_BYTES] if page is None else page
     if kind != MachineType.ZX128K:
         return min(address // BANK_BYTES, _RAM + (kind == MachineType.ZX16K))
     assert isinstance(board, SpectrumBoard)
@@ -57,7 +68,7 @@ def bank_at(board: Board, address: int) -> int:
 def write_bank(board: Board, bank: int, data: bytes) -> None:
     """The data's length tells whose numbering it is."""
     model = board.model
-    if len(data) == _NEXT_BANK_BYTES and isinstance(board, SpectrumBoard):
+    if len(data) == _NEXT_BANK_BYTES and model.family.has_banks:
         bank, half = divmod(bank, 2)
     elif len(data) == BANK_BYTES and machine_type(board) == MachineType.ZX128K:
         half = 0
@@ -74,6 +85,8 @@ def write_bank(board: Board, bank: int, data: bytes) -> None:
 
 def set_slot(board: Board, slot: int, bank: int) -> bool:
     """Page as a program could, but in spite of the lock. Returns whether the bank is there now."""
+    if isinstance(board, NextBoard):
+        return _set_mmu(board, slot, bank)
     if isinstance(board, SpectrumBoard) and machine_type(board) == MachineType.ZX128K:
         z = board.z
         if slot == 0 and bank in (_EDITOR_ROM, _BASIC_ROM, *_NEXT_ROMS):
@@ -89,6 +102,18 @@ def set_slot(board: Board, slot: int, bank: int) -> bool:
             z.port_7ffd = z.port_7ffd & ~_RAM_BITS | bank // 2
         board.map_memory()
     return slots(board)[slot : slot + 1] == bytes([bank]) or _is_in_next_slot(board, slot, bank)
+
+
+def _set_mmu(board: NextBoard, slot: int, bank: int) -> bool:
+    z, is_rom = board.z, bank in _NEXT_ROMS
+    if slot >= (2 if is_rom else _NEXT_SLOTS) or not (is_rom or bank // 2 in board.model.banks):
+        return False
+    if is_rom and slot == 0:  # a program is being loaded, and will expect 48 BASIC's
+        z.port_7ffd, z.port_1ffd = z.port_7ffd & _RAM_BITS | _ROM_BIT, _HIGH_ROM_BIT
+        z.port_e3, z.is_divmmc_mapped = z.port_e3 & ~CONMEM, 0
+    z.registers[FIRST_MMU + slot] = _NEXT_ROMS[1] if is_rom else bank
+    board.apply_settings()
+    return True
 
 
 def _is_in_next_slot(board: Board, slot: int, bank: int) -> bool:
