@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from tests.basic.helpers import zxemu
-from tests.formats import samples
+from tests.formats import next_programs, samples
 from tests.outside import REPOSITORY
 from zxemu.formats.content import ScreenDump
 from zxemu.formats.disk.blank import blank_disk
@@ -34,6 +34,8 @@ CONTENTS = {
 READ_ONLY = {
     "hex": b":01800000C9B6\n:00000001FF\n",
     "dck": b"\0\2" + bytes(7 + 0x2000),
+    "nex": next_programs.nex({}),
+    "snx": encode(samples.snapshot("48k"), "x.sna"),
     "listing": b"10 PRINT 1\n",
 }
 
@@ -51,7 +53,8 @@ def test_no_suffix_or_name_is_claimed_twice():
 
 @pytest.mark.parametrize("entry", FORMATS, ids=lambda entry: entry.name)
 def test_a_format_is_known_by_its_content_and_described(entry, tmp_path):
-    (file := tmp_path / "nameless").write_bytes(sample_of(entry))
+    name = "only its name tells it from a sna.snx" if entry.name == "snx" else "nameless"
+    (file := tmp_path / name).write_bytes(sample_of(entry))
     assert isinstance(parse(file.read_bytes(), "").content, entry.kind.record)
     facts = json.loads(zxemu("info", "--json", file).stdout)
     assert (facts["format"], facts["kind"]) == (entry.name, entry.kind.name)

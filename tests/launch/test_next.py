@@ -33,6 +33,8 @@ def system():
 
 def snapshot_of(model, tmp_path, source, suffix=".sna"):
     zx = blank(model)
+    start(zx, "ld bc,$7FFD | ld a,$10 | out (c),a", 0x9000)  # 48 BASIC, as the system's calls need
+    zx.run(tstates=29)
     start(zx, source, sp=0xBF00)
     zx.save(file := tmp_path / "a.sna")
     return file.rename(file.with_suffix(suffix))
@@ -104,11 +106,16 @@ def test_what_the_loader_refuses_changes_nothing(system):
     assert zx.tstates == 0
 
 
-def test_a_snx_can_call_the_system(system, tmp_path):
+@pytest.mark.parametrize(
+    ("model", "extra"), [("48k", b""), ("128k", b"its own data" * 999)], ids=["48k", "128k"]
+)
+def test_a_snx_can_call_the_system(system, model, extra, tmp_path):
     (tmp_path / "data").mkdir()
     (tmp_path / "data/level.bin").write_bytes(b"LVL2")
     source = "defb " + ",".join(map(str, READER))
-    zx = zxemu.open(snapshot_of("48k", tmp_path, source, ".snx"))
+    file = snapshot_of(model, tmp_path, source, ".snx")
+    file.write_bytes(file.read_bytes() + extra)
+    zx = zxemu.open(file)
     assert (zx.model, zx.cpu.pc) == ("next", 0x8000)
     zx.run(5)
     assert zx.memory[0x9000:0x9004] == b"LVL2"
