@@ -201,7 +201,8 @@ def _cartridge_lines(facts: Facts) -> Iterator[str]:
 def _snapshot_lines(facts: Facts) -> Iterator[str]:
     cpu = facts["registers"]
     yield f"RAM:     {facts['ram_k']}K"
-    yield f"Time:    T-state {facts['frame_tstates']} of the frame"
+    if facts["model"] != "next" or facts["frame_tstates"]:  # its own is in its sections
+        yield f"Time:    T-state {facts['frame_tstates']} of the frame"
     if facts["ports"]:
         yield "Ports:   " + "  ".join(f"{p}={n:02X}".upper() for p, n in facts["ports"].items())
     if facts["addons"]:
