@@ -55,7 +55,7 @@ def pieces(
     There they run on into the page that the CPU sees next, or if the first is paged out, into the
     one with the next number.
     """
-    is_paged_in = bank == paged_bank(board, address)
+    is_paged_in = bank == paged_bank(board, address & 0xFFFF)
     while is_next(board) and bank is not None and address % PAGE_BYTES + length > PAGE_BYTES:
         count = PAGE_BYTES - address % PAGE_BYTES
         yield address, bank, count

@@ -7,7 +7,7 @@ from tests.frontends.dzrp.client import Client
 from zxemu.frontends.dzrp.server import Server
 
 ROM = bytes(0x38) + b"\xfb\xc9" + bytes(0x4000 - 0x3A)  # an interrupt does EI, RET
-_ROM_COUNTS = {"128k": 2, "plus3": 4}
+_ROM_COUNTS = {"128k": 2, "plus3": 4, "next": 5}
 
 
 def bare_machine(model):

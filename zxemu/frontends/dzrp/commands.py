@@ -9,7 +9,7 @@ from zxemu.board.families.spectrum import SpectrumBoard
 from zxemu.errors import UsageError
 from zxemu.formats.faults import concerning
 from zxemu.formats.snapshot.zxstate import read_zxstate, write_zxstate
-from zxemu.frontends.dzrp import errands, slots
+from zxemu.frontends.dzrp import errands, next_views, slots
 from zxemu.frontends.dzrp.debuggee import Debuggee, Trigger
 from zxemu.frontends.dzrp.protocol import VERSION, BadMessage, Command, Request, bank_of, text
 from zxemu.launch import snapshots
@@ -110,16 +110,6 @@ def _execute(debuggee: Debuggee, code: bytes) -> bytes:
     return SUCCEEDED + struct.pack("<4H", cpu.af, cpu.bc, cpu.de, cpu.hl)
 
 
-def _next_register(debuggee: Debuggee, number: int) -> bytes:
-    board = debuggee.board
-    return bytes([board.read_register(number) if isinstance(board, NextBoard) else 0])
-
-
-def _sprite_patterns(_debuggee: Debuggee, first_and_count: bytes) -> bytes:
-    count = int.from_bytes(first_and_count[len(first_and_count) // 2 :], "little")
-    return bytes(256 * min(count, 64))
-
-
 # Breakpoints and watchpoints
 
 
@@ -180,10 +170,9 @@ _HANDLERS: dict[Command, Callable[..., bytes | None]] = {
     Command.REMOVE_WATCHPOINT: _remove_watchpoint,
     Command.READ_STATE: _read_state,
     Command.WRITE_STATE: _write_state,
-    # DeZog offers its views of a Next's hardware on any machine. Here they are empty.
-    Command.GET_TBBLUE_REG: _next_register,
-    Command.GET_SPRITES_PALETTE: lambda _: bytes(512),
-    Command.GET_SPRITES_CLIP_WINDOW: lambda _: bytes(5),
-    Command.GET_SPRITES: lambda _, count: bytes(5 * count),
-    Command.GET_SPRITE_PATTERNS: _sprite_patterns,
+    Command.GET_TBBLUE_REG: next_views.register,
+    Command.GET_SPRITES_PALETTE: next_views.sprite_palette,
+    Command.GET_SPRITES_CLIP_WINDOW: next_views.sprite_window,
+    Command.GET_SPRITES: next_views.sprites,
+    Command.GET_SPRITE_PATTERNS: next_views.sprite_patterns,
 }

@@ -78,8 +78,8 @@ _PAYLOADS = {
     Command.GET_TBBLUE_REG: _Payload("B"),
     Command.SET_BORDER: _Payload("B"),
     Command.LOOPBACK: _Payload("", 0x2000),
-    Command.GET_SPRITES_PALETTE: _Payload("x"),
-    Command.GET_SPRITES: _Payload("xB"),
+    Command.GET_SPRITES_PALETTE: _Payload("B"),
+    Command.GET_SPRITES: _Payload("BB"),
     Command.GET_SPRITE_PATTERNS: _Payload("", 4),  # DeZog sends two bytes where DZRP has two words
     Command.READ_PORT: _Payload("H"),
     Command.WRITE_PORT: _Payload("HB"),
