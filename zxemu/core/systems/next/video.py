@@ -1,19 +1,22 @@
 """Following the beam. Each row is drawn as it ends, and up to the beam before anything changes it.
 
-Writes to memory are not watched, so a row shows memory as it is when it is drawn.
+Of writes to memory, only contended ones are watched, which is how a Spectrum's programs race the
+beam. Otherwise a row shows memory as it is when it is drawn.
 """
 
 from zxemu.core.build.jit import compiled, handler, inline
 from zxemu.core.systems.next.beam import PAPER_COLUMN
+from zxemu.core.systems.next.bus import slot_of
 from zxemu.core.systems.next.layers.layer2 import draw_layer2
 from zxemu.core.systems.next.layers.mixer import mix
 from zxemu.core.systems.next.layers.sprites import draw_sprites, run_engine
 from zxemu.core.systems.next.layers.tilemap import draw_tilemap
-from zxemu.core.systems.next.layers.ula import draw_ula
+from zxemu.core.systems.next.layers.ula import draw_ula, line_locations
 from zxemu.core.systems.next.state import TICKS_PER_PIXEL, Next
 from zxemu.core.systems.next.video_state import (
     COLUMNS,
     PAPER_LEFT,
+    PAPER_ROWS,
     PAPER_TOP,
     ROWS,
     SPRITE_COUNT,
@@ -74,6 +77,18 @@ def finish_picture(z: Next, video: Video) -> None:
 @handler
 def catch_up(z: Next, video: Video, port: int, value: int) -> int:
     _draw_until(z, video, z.t - z.write_lag_ticks)
+    return value
+
+
+@handler
+def catch_up_if_in_row(z: Next, video: Video, address: int, value: int) -> int:
+    """Before a write to memory, which takes effect two T-states into its cycle."""
+    tick = z.t + 2 * z.tstate_ticks
+    line = (tick - _corner_tick(z)) // z.line_ticks - PAPER_TOP
+    if 0 <= line < PAPER_ROWS:
+        pixels, attributes = line_locations(z, line)
+        if (z.write_offsets[slot_of(address)] + address) & ~31 in (pixels, attributes):
+            _draw_until(z, video, tick)
     return value
 
 

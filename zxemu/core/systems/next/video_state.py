@@ -106,5 +106,6 @@ class Video(Record):
 
     ula_line: Derived[Line]
     tilemap_line: Derived[Line]
+    tile_dots: Derived[Array] = array(np.uint16, 2 * 256)
     layer2_line: Derived[Line]
     sprite_line: Derived[Line]

@@ -6,8 +6,8 @@ One that does not show is 0.
 
 import numpy as np
 
-from zxemu.core.build.jit import compiled, inline, widen
-from zxemu.core.systems.next.layers.spans import nine_bits, unsigned
+from zxemu.core.build.jit import compiled, inline
+from zxemu.core.systems.next.layers.spans import narrow, nine_bits, unsigned
 from zxemu.core.systems.next.registers import register
 from zxemu.core.systems.next.state import Next
 from zxemu.core.systems.next.video_state import (
@@ -35,29 +35,37 @@ _ADDS, _ADDS_AND_DARKENS = 6, 7  # orders
 
 # Of the sprites, Layer 2 and the ULA, in each order of NextReg 15. These name the top one first.
 _ORDERS = ("SLU", "LSU", "SUL", "LUS", "USL", "ULS")
-_RANKS = np.array([[(3 - order.index(layer)) * _RANK for layer in "SLU"] for order in _ORDERS])
+_RANKS = np.array(
+    [[(3 - order.index(layer)) * _RANK for layer in "SLU"] for order in _ORDERS], np.uint16
+)
+
+
+@inline
+def _if(condition: int, one: int, other: int) -> int:
+    """Both are worked out, as they are in a vector."""
+    return narrow(one) if condition else narrow(other)
 
 
 @inline
 def _shown(dot: int) -> int:
     """At the lowest rank."""
-    return 0 if dot & CLEAR else dot & COLOUR | _RANK
+    return _if(dot & CLEAR, 0, dot & COLOUR | _RANK)
 
 
 @inline
 def _shown_unless(dot: int, clear_colour: int) -> int:
-    return 0 if dot & (CLEAR | 0x1FE) == clear_colour << 1 else _shown(dot)
+    """Blue's last bit makes no difference."""
+    return _if(narrow(dot & COLOUR | 1) == clear_colour, 0, _shown(dot))
 
 
 @inline
 def _ranked(shown: int, rank: int) -> int:
-    return shown & COLOUR | rank if shown else 0
+    return _if(shown, shown & COLOUR | rank, 0)
 
 
 @inline
 def _ula_with_tiles(ula: int, tile: int, is_tile_below: bool, is_stencil: bool) -> int:
-    stacked = ula if (tile == 0) | (is_tile_below & (ula != 0)) else tile
-    return ula & tile if is_stencil else stacked
+    return _if(is_stencil, ula & tile, _if((tile == 0) | (is_tile_below & (ula != 0)), ula, tile))
 
 
 @inline
@@ -67,62 +75,63 @@ def _is_stencil(z: Next) -> bool:
 
 
 @inline
+def _clear_and_fallback(z: Next) -> tuple[int, int]:
+    fallback = nine_bits(register(z, FALLBACK_COLOUR))
+    return narrow(register(z, TRANSPARENT_COLOUR) << 1 | 1), narrow(fallback)
+
+
+@inline
 def _stack(z: Next, video: Video, order: int, row_start: int, first: int, last: int) -> None:
-    sprite_rank, layer2_rank = _RANKS[order, 0] & _TOP_RANK, _RANKS[order, 1] & _TOP_RANK
-    ula_rank, fallback = _RANKS[order, 2] & _TOP_RANK, nine_bits(register(z, FALLBACK_COLOUR))
-    ula_veil = CLEAR if register(z, ULA_CONTROL) & _ULA_IS_OFF else 0
-    clear_colour, is_stencil = register(z, TRANSPARENT_COLOUR), _is_stencil(z)
+    sprite_rank, layer2_rank, ula_rank = _RANKS[order, 0], _RANKS[order, 1], _RANKS[order, 2]
+    is_ula_on, is_stencil = register(z, ULA_CONTROL) & _ULA_IS_OFF == 0, _is_stencil(z)
+    clear_colour, fallback = _clear_and_fallback(z)
     for place in range(2 * first, 2 * last):
         x = unsigned(place)
-        ula_dot, tile_dot = widen(video.ula_line.dots[x]), widen(video.tilemap_line.dots[x])
-        layer2_dot = widen(video.layer2_line.dots[x])
-        sprite = _ranked(_shown(widen(video.sprite_line.dots[x])), sprite_rank)
-        tile = _shown(tile_dot)
-        ula = _shown_unless(ula_dot | ula_veil, clear_colour)
+        ula_dot, tile_dot = video.ula_line.dots[x], video.tilemap_line.dots[x]
+        sprite, tile = _ranked(_shown(video.sprite_line.dots[x]), sprite_rank), _shown(tile_dot)
+        ula = _if(is_ula_on, _shown_unless(ula_dot, clear_colour), 0)
         ula = _ula_with_tiles(ula, tile, tile_dot & BELOW_ULA != 0, is_stencil)
         is_bare_border = (ula_dot & BORDER != 0) & (tile == 0)  # which never hides a sprite
-        ula = 0 if is_bare_border & (sprite != 0) else _ranked(ula, ula_rank)
-        rank = _TOP_RANK if layer2_dot & PRIORITY else layer2_rank
-        layer2 = _ranked(_shown_unless(layer2_dot, clear_colour), rank)
-        top = max(sprite, layer2, ula)
-        video.pictures[unsigned(row_start + place)] = top & COLOUR if top else fallback
+        ula = _if(is_bare_border & (sprite != 0), 0, _ranked(ula, ula_rank))
+        layer2_dot = video.layer2_line.dots[x]
+        rank = _if(layer2_dot & PRIORITY, _TOP_RANK, layer2_rank)
+        top = max(sprite, ula, _ranked(_shown_unless(layer2_dot, clear_colour), rank))
+        video.pictures[unsigned(row_start + place)] = _if(top, top & COLOUR, fallback)
 
 
 @inline
 def _sum(one: int, other: int, shift: int, loss: int) -> int:
     """Of red, green or blue."""
-    return min(max((one >> shift & 7) + (other >> shift & 7) - loss, 0), 7) << shift
+    total = max(narrow((one >> shift & 7) + (other >> shift & 7)), loss)
+    return narrow(min(narrow(total - loss), narrow(7)) << shift)
 
 
 @inline
 def _blend(z: Next, video: Video, order: int, row_start: int, first: int, last: int) -> None:
     """Layer 2 is added to the ULA, the tilemap or both. What is left lies about the sprites."""
-    source, darkening = register(z, ULA_CONTROL) >> 5 & 3, 5 if order == _ADDS_AND_DARKENS else 0
+    source, darkening = register(z, ULA_CONTROL) >> 5 & 3, _if(order == _ADDS_AND_DARKENS, 5, 0)
     is_ula_on, is_stencil = register(z, ULA_CONTROL) & _ULA_IS_OFF == 0, _is_stencil(z)
-    clear_colour = register(z, TRANSPARENT_COLOUR)
-    fallback = nine_bits(register(z, FALLBACK_COLOUR))
+    clear_colour, fallback = _clear_and_fallback(z)
     leaves_ula = source in (_BLENDS_NOTHING, _BLENDS_TILEMAP)
     leaves_tiles = source in (_BLENDS_NOTHING, _BLENDS_ULA)
     for place in range(2 * first, 2 * last):
         x = unsigned(place)
-        tile_dot, layer2_dot = widen(video.tilemap_line.dots[x]), widen(video.layer2_line.dots[x])
+        tile_dot, layer2_dot = video.tilemap_line.dots[x], video.layer2_line.dots[x]
         tile, is_tile_below = _shown(tile_dot), tile_dot & BELOW_ULA != 0
-        ula_even_if_off = _shown_unless(widen(video.ula_line.dots[x]), clear_colour)
-        ula = ula_even_if_off if is_ula_on else 0
-        added = ula_even_if_off if source == _BLENDS_ULA else 0
-        added = tile if source == _BLENDS_TILEMAP else added
+        ula_even_if_off = _shown_unless(video.ula_line.dots[x], clear_colour)
+        ula = _if(is_ula_on, ula_even_if_off, 0)
         both = _ula_with_tiles(ula, tile, is_tile_below, is_stencil)
-        added = both if source == _BLENDS_BOTH else added
+        added = _if(source == _BLENDS_ULA, ula_even_if_off, _if(source == _BLENDS_BOTH, both, 0))
+        added = _if(source == _BLENDS_TILEMAP, tile, added)
 
-        layer2, loss = _shown_unless(layer2_dot, clear_colour), darkening if added else 0
-        colour = _sum(layer2, added, 6, loss) | _sum(layer2, added, 3, loss)
-        colour |= _sum(layer2, added, 0, loss)
-        blended = colour | (_TOP_RANK if layer2_dot & PRIORITY else _RANK) if layer2 else 0
-        ula = _ranked(ula if leaves_ula else 0, (4 if is_tile_below else 2) * _RANK)
-        tile = _ranked(tile if leaves_tiles else 0, (2 if is_tile_below else 4) * _RANK)
-        sprite = _ranked(_shown(widen(video.sprite_line.dots[x])), 3 * _RANK)
-        top = max(blended, ula, tile, sprite)
-        video.pictures[unsigned(row_start + place)] = top & COLOUR if top else fallback
+        layer2, loss = _shown_unless(layer2_dot, clear_colour), _if(added, darkening, 0)
+        red, green = _sum(layer2, added, 6, loss), _sum(layer2, added, 3, loss)
+        rank = _if(layer2_dot & PRIORITY, _TOP_RANK, _RANK)
+        blended = _if(layer2, rank | red | green | _sum(layer2, added, 0, loss), 0)
+        ula = _ranked(_if(leaves_ula, ula, 0), _if(is_tile_below, 4 * _RANK, 2 * _RANK))
+        tile = _ranked(_if(leaves_tiles, tile, 0), _if(is_tile_below, 2 * _RANK, 4 * _RANK))
+        top = max(blended, ula, tile, _ranked(_shown(video.sprite_line.dots[x]), 3 * _RANK))
+        video.pictures[unsigned(row_start + place)] = _if(top, top & COLOUR, fallback)
 
 
 @compiled

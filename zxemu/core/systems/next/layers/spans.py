@@ -20,6 +20,8 @@ from zxemu.core.systems.next.video_state import (
 
 # A signed index might count from the array's end, which keeps a loop from being vectorised.
 unsigned = cast(Callable[[int], int], np.uint64)
+# Sums are made in 64 bits. Told that 16 are enough, LLVM fits four times as many in a vector.
+narrow = cast(Callable[[int], int], np.uint16)
 
 
 @inline
@@ -35,12 +37,12 @@ def palette_start(palette: int, is_second: int) -> int:
 
 @inline
 def look_up(video: Video, start: int, index: int) -> int:
-    return widen(video.palettes[start & 0x700 | index & 0xFF])
+    return widen(video.palettes[(start & 0x700) + (index & 0xFF)])
 
 
 @inline
 def put_dots(line: Line, column: int, left: int, right: int) -> None:
-    line.dots[2 * column & LINE_MASK], line.dots[2 * column & LINE_MASK | 1] = left, right
+    line.dots[unsigned(2 * column)], line.dots[unsigned(2 * column + 1)] = left, right
 
 
 @compiled

@@ -3,7 +3,9 @@
 It takes a tick to look at each sprite, and a tick for each pixel of those that are on the row.
 """
 
-from zxemu.core.build.jit import compiled, inline, rarely, widen
+import numpy as np
+
+from zxemu.core.build.jit import compiled, inline, widen
 from zxemu.core.systems.next.layers.spans import (
     clip,
     fill,
@@ -11,6 +13,7 @@ from zxemu.core.systems.next.layers.spans import (
     overlap,
     palette_start,
     put_dots,
+    unsigned,
 )
 from zxemu.core.systems.next.layers.sprite_attributes import SPRITE_SIZE, unpack_next
 from zxemu.core.systems.next.layers.turning import row_through
@@ -19,7 +22,6 @@ from zxemu.core.systems.next.state import TICKS_PER_PIXEL, Next
 from zxemu.core.systems.next.video_state import (
     CLEAR,
     LAYER_CONTROL,
-    LINE_MASK,
     PALETTE_CONTROL,
     PATTERN_BYTES,
     SPRITE_COUNT,
@@ -42,49 +44,68 @@ _SWAP_COLUMN = WIDE_LEFT - 1  # where the two rows change places
 _START_TICKS = 3
 _RIGHT_EDGE_TICKS = (WIDE_COLUMNS + 1) * TICKS_PER_PIXEL  # after the swap
 _WRAP_PIXELS = 512
+_CLEAR_QUAD = int(np.full(4, CLEAR, np.uint16).view(np.int64)[0])
 
 
 @inline
-def _paint(z: Next, sprites: Sprites, sprite: Sprite, row: int, y: int) -> int:
-    """Row `y` of the sprite. Returns the ticks that it takes."""
+def _paint(z: Next, sprites: Sprites, sprite: Sprite, row: int, is_4_bit: int) -> int:
+    """Returns the ticks that it takes."""
     pixels, width = sprites.rows[row & 1].dots, SPRITE_SIZE << sprite.x_scale
     left = sprite.x - _WRAP_PIXELS if sprite.x + width >= _WRAP_PIXELS else sprite.x
-    start, step = row_through(sprite.turns, y, SPRITE_SIZE)
-    is_4_bit, scale, palette_offset = sprite.is_4_bit, sprite.x_scale, sprite.palette_offset
-    pattern = sprite.pattern << 7 if is_4_bit else sprite.pattern >> 1 << 8
+    start, step = row_through(sprite.turns, _y_within(sprite, row) >> sprite.y_scale, SPRITE_SIZE)
+    start += sprite.pattern << 8 if is_4_bit else sprite.pattern >> 1 << 8
+    scale, palette_offset = sprite.x_scale & 3, sprite.palette_offset
     clear_index = register(z, _TRANSPARENT_INDEX) & (15 if is_4_bit else 0xFF)
     covers, right = not register(z, LAYER_CONTROL) & _FIRST_ON_TOP, min(left + width, WIDE_COLUMNS)
-    status = 0
+    all_were_clear = CLEAR
     for x in range(max(left, 0), right):
-        pixel = start + ((x - left) >> scale) * step
-        index = widen(sprites.patterns[(pattern + (pixel >> is_4_bit)) & (PATTERN_BYTES - 1)])
+        pixel = start + (((x - left) & 0x7F) >> scale) * step
+        index = widen(sprites.patterns[pixel >> is_4_bit & PATTERN_BYTES - 1])
         if is_4_bit:
             index = index >> (~pixel << 2 & 4) & 15
         if index != clear_index:
-            is_free = pixels[x & LINE_MASK] == CLEAR
-            status |= 0 if is_free else _COLLIDED
-            if is_free or covers:
-                pixels[x & LINE_MASK] = (index + palette_offset) & 0xFF
-    sprites.status |= status
+            earlier = widen(pixels[unsigned(x)])
+            all_were_clear &= earlier
+            if covers or earlier & CLEAR:
+                pixels[unsigned(x)] = (index + palette_offset) & 0xFF
+    sprites.status |= 0 if all_were_clear else _COLLIDED
     return max(right - left, 1)
+
+
+@inline
+def _y_within(sprite: Sprite, row: int) -> int:
+    return (row - WIDE_TOP - sprite.y) & (_WRAP_PIXELS - 1)
+
+
+@inline
+def _first_on_row(sprites: Sprites, row: int, first: int, last: int) -> int:
+    while sprites.unpacked_count < last:
+        unpack_next(sprites)
+    for number in range(first, last):
+        sprite = sprites.unpacked[unsigned(number)]
+        if _y_within(sprite, row) < sprite.height:
+            return number
+    return last
 
 
 @compiled
 def _paint_until(z: Next, sprites: Sprites, row: int, until_ticks: int) -> None:
     number, ticks = sprites.next_number, sprites.busy_ticks
     while number < SPRITE_COUNT and ticks < until_ticks:
-        while rarely(sprites.unpacked_count <= number):
-            unpack_next(sprites)
+        last = min(number + until_ticks - ticks, SPRITE_COUNT)
+        found = _first_on_row(sprites, row, number, last)
+        number, ticks = found, ticks + found - number
+        if number == last:
+            break
         sprite = sprites.unpacked[number & (SPRITE_COUNT - 1)]
-        y = (row - WIDE_TOP - sprite.y) & (_WRAP_PIXELS - 1)
-        if y < sprite.height:
-            # It gives up at a sprite that it would still be painting at the right edge.
-            if 0 < _RIGHT_EDGE_TICKS - ticks <= SPRITE_SIZE << sprite.x_scale:
-                sprites.status |= _TOO_MANY
-                number = SPRITE_COUNT
-                break
-            ticks += _paint(z, sprites, sprite, row, y >> sprite.y_scale)
-        number, ticks = number + 1, ticks + 1
+        # It gives up at a sprite that it would still be painting at the right edge.
+        if 0 < _RIGHT_EDGE_TICKS - ticks <= SPRITE_SIZE << sprite.x_scale:
+            sprites.status |= _TOO_MANY
+            number = SPRITE_COUNT
+        elif sprite.is_4_bit:
+            number, ticks = number + 1, ticks + 1 + _paint(z, sprites, sprite, row, 1)
+        else:
+            number, ticks = number + 1, ticks + 1 + _paint(z, sprites, sprite, row, 0)
     sprites.next_number, sprites.busy_ticks = number, ticks
 
 
@@ -113,10 +134,13 @@ def draw_sprites(z: Next, video: Video, row: int, first: int, last: int) -> None
         else:
             left, right = clip(video, SPRITE_WINDOW, control & _OVER_BORDER != 0, row, first, last)
     start = palette_start(SPRITE_PALETTE, register(z, PALETTE_CONTROL) & _SECOND_PALETTE)
-    pixels = video.sprites.rows[row & 1].dots
-    for column in range(left, right):
-        index = widen(pixels[(column - WIDE_LEFT) & LINE_MASK])
-        dot = look_up(video, start, index) | index & CLEAR
-        put_dots(video.sprite_line, column, dot, dot)
+    painted = video.sprites.rows[row & 1]
+    fill(video.sprite_line, left, right, CLEAR)
+    for quad in range(max(left - WIDE_LEFT, 0) >> 2, (right - WIDE_LEFT + 3) >> 2):
+        if painted.quads[unsigned(quad)] != _CLEAR_QUAD:
+            for pixel in range(4):
+                index = widen(painted.dots[unsigned(4 * quad + pixel)])
+                dot = look_up(video, start, index) | index & CLEAR
+                put_dots(video.sprite_line, WIDE_LEFT + 4 * quad + pixel, dot, dot)
     fill(video.sprite_line, first, left, CLEAR)
     fill(video.sprite_line, right, last, CLEAR)
