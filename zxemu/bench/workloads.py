@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import zxemu
 from zxemu import Z80, Machine
+from zxemu.bench.next_scene import every_layer
 from zxemu.board.devices.deck import Deck
 from zxemu.board.registers import REGISTER_NAMES
 from zxemu.formats.tape.contents import Kind, Tape, spectrum_file
@@ -167,6 +168,14 @@ WORKLOADS = (
         lambda: _full_screen("zx81"),
         2000,
         "4908ef60750d65c2",
+    ),
+    Workload(
+        "next",
+        "Next: 28 MHz and every layer, with picture and sound",
+        every_layer,
+        250,
+        "32dcbcae69575a45",
+        True,
     ),
     Workload("cpu", "The bare Z80, on the BASIC loop", _bare_cpu, 3000, "eaeb29f3a910b7fc"),
 )
