@@ -89,3 +89,17 @@ def test_a_bad_name_is_refused_before_the_run(name, cause, tmp_path):
 def test_an_empty_gif_is_not_written(tmp_path):
     with pytest.raises(ZxError, match="no frame"):
         open_recorder(tmp_path / "x.gif", MACHINE).close()
+
+
+def test_a_gif_keeps_the_commonest_256_of_a_frames_512_colours(tmp_path):
+    palette = (np.arange(512)[:, None] >> (6, 3, 0) & 7).astype(np.uint8) * 36
+    few = np.arange(256, 512, dtype=np.uint16).reshape(16, 16).repeat(3, 0)
+    many, nearest = few.copy(), few.copy()
+    many[0, 0], nearest[0, 0] = 0o325, 0o425
+    stills = record_gif(tmp_path, [few, many], palettes=[palette] * 2)
+    assert np.array_equal([shown for shown, _ in stills], palette[[few, nearest]])
+
+
+def test_a_shorter_frame_is_given_more_border(tmp_path):
+    stills = record_gif(tmp_path, [noise(1), short := noise(2, (26, 40))])
+    assert np.array_equal(stills[1][0], PALETTE[short[[0, 0, *range(26), 25, 25]]])

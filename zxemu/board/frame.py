@@ -1,6 +1,7 @@
 """A frame's picture and sound."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,7 +26,7 @@ PALETTE.flags.writeable = False
 
 @dataclass(frozen=True, eq=False, init=False)
 class Frame:
-    image: NDArray[np.uint8]  # indices into `palette`, border included
+    image: NDArray[Any]  # indices into `palette`, border included: uint8, or a Next's uint16
     audio: NDArray[np.int16]  # at `Machine.sample_rate`; two columns in stereo
     tstates: int  # how long it lasted
     synced: bool = True  # false while a ZX80 or ZX81 shows no steady picture
@@ -33,7 +34,7 @@ class Frame:
 
     def __init__(
         self,
-        image: NDArray[np.uint8],
+        image: NDArray[Any],
         audio: NDArray[np.int16],
         tstates: int,
         synced: bool = True,

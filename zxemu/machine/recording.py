@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 # A GIF counts delays in centiseconds, and viewers slow a delay of 1 down to 10.
 _SHORTEST_DELAY_CS = 2
 _LONGEST_DELAY_CS = 0xFFFF
+_GIF_COLOURS = 256
 
 
 class Rates(Protocol):
@@ -82,6 +83,17 @@ class _WavRecorder(Recorder):
         return stream.getvalue()
 
 
+def _in_gif_colours(frame: Frame) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+    """Its image and palette. Of too many colours, the rarest become the nearest of the rest."""
+    if len(frame.palette) <= _GIF_COLOURS:
+        return frame.image, frame.palette
+    counts = np.bincount(frame.image.ravel(), minlength=len(frame.palette))
+    kept = frame.palette[np.sort(np.argsort(-counts, kind="stable")[:_GIF_COLOURS])]
+    used, indices = np.flatnonzero(counts), np.zeros(len(counts), np.uint8)
+    indices[used] = ((frame.palette[used, None].astype(int) - kept) ** 2).sum(2).argmin(1)
+    return indices.take(frame.image), kept
+
+
 @dataclass
 class _Still:
     start_cs: int
@@ -93,7 +105,9 @@ class _Still:
         image = np.frombuffer(zlib.decompress(self.packed), np.uint8).reshape(self.shape)
         if self.shape == (height, width):
             return image
-        return image.repeat(height // self.shape[0], 0).repeat(width // self.shape[1], 1)
+        image = image.repeat(height // self.shape[0], 0).repeat(width // self.shape[1], 1)
+        lacking = height - len(image)  # a Next can change to 60 Hz, which has less border
+        return np.pad(image, ((lacking // 2, lacking - lacking // 2), (0, 0)), "edge")
 
 
 class _GifRecorder(Recorder):
@@ -113,11 +127,12 @@ class _GifRecorder(Recorder):
     def add(self, frame: Frame) -> None:
         shown_cs = self._now_cs - self._stills[-1].start_cs if self._stills else _LONGEST_DELAY_CS
         if shown_cs >= _SHORTEST_DELAY_CS:
-            pixels, palette = frame.image.tobytes(), frame.palette.tobytes()
-            if (pixels, palette) != self._shown or shown_cs > _LONGEST_DELAY_CS // 2:
-                self._shown = (pixels, palette)
-                still = _Still(self._now_cs, frame.image.shape, zlib.compress(pixels, 1), palette)
-                self._stills.append(still)
+            shown = frame.image.tobytes(), frame.palette.tobytes()
+            if shown != self._shown or shown_cs > _LONGEST_DELAY_CS // 2:
+                self._shown = shown
+                image, palette = _in_gif_colours(frame)
+                packed = zlib.compress(image.tobytes(), 1)
+                self._stills.append(_Still(self._now_cs, image.shape, packed, palette.tobytes()))
         self._tstates += frame.tstates
 
     def _encode(self) -> bytes:
