@@ -35,12 +35,12 @@ def first_palettes() -> Array:
     """The ULA's repeat the Spectrum's colours. In the others, each index is its own colour."""
     colours = np.tile(np.arange(256), (8, 1))
     colours[::4] = list(_SPECTRUM_COLOURS * 16)
-    return np.ravel(colours << 1 | (colours & 3 != 0))
+    return np.array(colours << 1 | (colours & 3 != 0), np.uint16).ravel()
 
 
 def picture_of(video: Video) -> Array:
     """Each row twice, so that dots are square."""
-    rows = video.pictures.reshape(2, ROWS, ROW_DOTS)[video.shown_picture]
+    rows: Array = video.pictures.reshape(2, ROWS, ROW_DOTS)[video.shown_picture]
     return (rows[_60_HZ_ROWS] if video.was_60_hz else rows).repeat(2, axis=0)
 
 

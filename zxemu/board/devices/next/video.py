@@ -82,6 +82,7 @@ class Video(NextPart):
     def _beam_wires(self) -> Iterator[Wire]:
         yield Wire(Phase.CLOCK, video.draw_ended_rows)
         yield Wire(Phase.FRAME, video.start_picture)
+        yield Wire(Phase.CONTENDED_WRITE, video.catch_up_if_in_row)
         yield Wire(Phase.READ, video.catch_up, 0xFFFF, 0x303B)
         for mask, match in _SEEN_PORTS:
             yield Wire(Phase.WRITE, video.catch_up, mask, match)
