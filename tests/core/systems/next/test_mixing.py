@@ -115,3 +115,27 @@ def test_a_60_hz_picture_has_less_border(as_48k):
     as_48k.set({0x05: 4})
     rows = as_48k.picture()[:, 96]
     assert list(rows) == [16] * 24 + [17] * 192 + [16] * 24
+
+
+def test_random_writes_give_the_same_picture_however_the_run_is_cut(studio, tmp_path):
+    numbers = [*range(0x12, 0x1D), *range(0x26, 0x28), *range(0x2F, 0x4D), *range(0x68, 0x7A)]
+    chance = np.random.default_rng(0)
+    writes = chance.choice(numbers, 3000), chance.integers(0, 256, 3000)
+    for bank in (5, 7, 8):
+        studio.put(bank, 0, chance.integers(0, 256, 0x4000))
+    studio.out(0x5B, *chance.integers(0, 256, 0x1000))
+    program = "".join(f"ED91{number:02X}{value:02X}" for number, value in zip(*writes, strict=True))
+    studio.put(2, 0, list(bytes.fromhex(program + "C30080")))
+    whole = studio.zx
+    whole.cpu.pc = 0x8000
+    whole.frame_tstates = 0
+    cut = whole.fork()
+    for _ in range(4):
+        cut.run(tstates=100_001)
+        for _ in range(100):
+            cut.step()
+        cut.save(tmp_path / "cut.zxstate")
+        cut.load(tmp_path / "cut.zxstate")
+    pictures = [[frame.image for frame in zx.frames(3)] for zx in (whole, cut)]
+    assert np.array_equal(*pictures)
+    assert len(np.unique(pictures[0])) > 100
