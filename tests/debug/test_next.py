@@ -196,3 +196,25 @@ def test_the_prompt_shows_and_changes_nextregs_and_pages(zx, capsys):
     assert (prompt.exit_code, zx.pages[98][1]) == (0, 0xAB)
     for text in ("$57 = $63", "98:$C001", "14 MHz", "2000=ROM 0", "E000=page 99", "50  FF FF 0A"):
         assert text in output
+
+
+def test_the_dma_is_no_instruction_and_does_not_repeat_a_breakpoint():
+    zx = blank("next")
+    zx.nextregs[0x82] = 0xFF
+    zx.memory.write(0x9000, range(1, 101))
+    # Copy 100 bytes from 9000 to A000, all at once.
+    orders = bytes.fromhex("83 7D 0090 6400 14 10 AD 00A0 82 CF 87")
+    zx.memory.write(0x8100, orders)
+    start(zx, "OTIR | NOP | NOP", hl=0x8100, bc=len(orders) << 8 | 0x6B)
+    point = zx.debug.break_at(0x8002)
+    with zx.debug.profile() as profile, zx.debug.trace() as trace:
+        zx.debug.resume()
+        assert zx.debug.step() is None
+    assert zx.memory.read(0xA000, 100) == bytes(range(1, 101))
+    assert [step.text for step in trace[-3:]] == ["OTIR", "(DMA)", "NOP"]
+    assert (point.hits, profile.addresses[0x8002], profile.addresses[0x8000].runs) == (
+        1,
+        (1, 4),
+        14,
+    )
+    assert profile.tstates == zx.tstates // 8

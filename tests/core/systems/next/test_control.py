@@ -1,5 +1,6 @@
 """The NextRegs' ports, resets, state files, and guests that do anything at all."""
 
+import json
 import pickle
 import random
 
@@ -8,6 +9,7 @@ import pytest
 import zxemu
 from tests.assembling import execute, read_port, start, write_port
 from tests.blank import blank
+from tests.board.test_damaged_states import damage, opens, paths_in, saved
 from zxemu.launch import snapshots
 from zxemu.machine.machine import board_of
 
@@ -101,3 +103,15 @@ def test_a_random_guest_goes_on_alike_when_saved_copied_or_stepped(seed, tmp_pat
         each.run(frames=2)
     expected = outcome(zx)
     assert [name for name, twin in twins.items() if outcome(twin) != expected] == []
+
+
+@pytest.mark.slow
+def test_any_damage_to_the_cores_sections_is_refused_or_harmless(tmp_path):
+    zx, chance, verdicts = blank("next"), random.Random(0), set()
+    text = saved(zx, tmp_path)
+    own = {"next", "next-paging", "next-nmi"}
+    for path in 4 * [path for path in paths_in(json.loads(text)) if own & set(path)]:
+        state = json.loads(text)
+        damage(state, path, chance)
+        verdicts.add(opens(zx, state, tmp_path))
+    assert verdicts == {True, False}

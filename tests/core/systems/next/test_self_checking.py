@@ -9,7 +9,7 @@ import zxemu
 from tests.outside import media
 from zxemu.machine.machine import board_of
 
-GREEN = 4
+BLUE, RED, GREEN, CYAN, YELLOW = 1, 2, 4, 5, 6
 
 
 def started(name):
@@ -40,6 +40,16 @@ def test_a_halt_after_di_lasts_for_ever():
     zx = started("DIHalt")
     assert (zx.cpu.halted, board_of(zx).z.port_fe & 7) == (True, GREEN)
     assert set(zx.memory[0x5800:0x5B00]) == {0x38}
+
+
+def test_the_nextregs_differ_only_where_the_core_has_changed_since_3_1_5():
+    """The mouse's bit in 0A has moved, and 10 now has a core's number. A board faults 8E too."""
+    zx = started("!NextReg")
+    zx.run(frames=50)
+    papers = [zx.memory[0x5800 + number // 16 * 32 + number % 16] >> 3 & 7 for number in range(256)]
+    faults = {number: paper for number, paper in enumerate(papers) if paper in (BLUE, RED, YELLOW)}
+    assert faults == {0x0A: RED, 0x10: RED, 0x8E: YELLOW}
+    assert papers[0xB1] == CYAN  # the last that it tries
 
 
 def turns_of_loop(name):
