@@ -142,6 +142,14 @@ def test_a_big_sprite_turns_as_its_labels_say(name):
         assert np.array_equal(sprite, turned(upright[number & 1], 2 * number))
 
 
+def test_a_change_to_a_sprite_shows_a_line_late_but_one_to_its_palette_at_once():
+    paper = colours(started("SprDelay"))[48:, 48:]
+    assert list(np.flatnonzero(paper[:64, 111] != GREY)) == [8, 24, 40, 56]  # the copper's lines
+    between_rulers = paper[:, 132]
+    assert list(np.flatnonzero(between_rulers[:48] != paper[:48, 111])) == [9, 25, 41]
+    assert list(np.flatnonzero(between_rulers[53:65] != CYAN) + 53) == [56]
+
+
 @pytest.mark.parametrize("name", ["L2Port", "NReg0x69"])
 def test_its_own_verdict_is_a_green_border(name):
     assert colours(started(name))[10, 10] == 0o050
