@@ -1,10 +1,11 @@
 """The DMA's transfers. It runs on the CPU's clock, and the CPU stands still while it has the bus.
 
-The board hands the bus over after any machine cycle, and zxemu after an instruction.
+The board hands the bus over after any machine cycle, and zxemu after an instruction. Its port
+cycles are not the CPU's: they can be shorter, and the ULA does not hold up those to its own port.
 """
 
 from zxemu.core.build.jit import compiled, handler, inline, rarely
-from zxemu.core.systems.next.bus import port_in, port_out, read, slot_of, write
+from zxemu.core.systems.next.bus import idle, read, slot_of, write
 from zxemu.core.systems.next.dma_state import (
     ASKING,
     BURST,
@@ -20,14 +21,14 @@ from zxemu.core.systems.next.dma_state import (
     stop,
 )
 from zxemu.core.systems.next.state import Next
-from zxemu.core.wiring import Phase, signal
+from zxemu.core.wiring import UNANSWERED, Phase, signal
 from zxemu.core.z80.clock import now
 
 # As the port of `Phase.BUS_GRANTED`. The answer to the second is whether an interrupt comes first.
 GRANT, ENQUIRY = 0, 1
 
 _PRESCALER_TICKS = 32  # 875 kHz
-_MEMORY_TSTATES, _PORT_TSTATES = 3, 4  # which the bus's functions spend
+_MEMORY_TSTATES = 3  # which the bus's functions spend
 _SPI_PORT, _SPI_BYTE_TSTATES = 0xEB, 16
 _HANDSHAKE_TSTATES = 3  # for the CPU to see that BUSRQ has changed, and answer
 _LONGEST_CYCLE_WAIT_TSTATES = 3
@@ -59,8 +60,11 @@ def _stepped(side: Side, address: int) -> int:
 def _read_from(z: Next, side: Side, address: int) -> int:
     tstates = _cycle_tstates(side)
     if side.is_port:
-        z.t += (tstates - _PORT_TSTATES) * z.tstate_ticks
-        return port_in(z, address)
+        idle(z, address, tstates - 1)
+        value = signal(z, Phase.READ.value, address, UNANSWERED) & 0xFF
+        value = signal(z, Phase.AFTER_READ.value, address, value)
+        z.t += z.tstate_ticks
+        return value
     value = read(z, address)
     if z.read_ticks[slot_of(address)] > _MEMORY_TSTATES * z.tstate_ticks:
         tstates = max(tstates, 3) - 1  # the wait state at 28 MHz lengthens only the shortest cycle
@@ -71,8 +75,10 @@ def _read_from(z: Next, side: Side, address: int) -> int:
 @inline
 def _write_to(z: Next, side: Side, address: int, value: int) -> None:
     if side.is_port:
-        z.t += (_cycle_tstates(side) - _PORT_TSTATES) * z.tstate_ticks
-        port_out(z, address, value)
+        idle(z, address, _cycle_tstates(side) - 1)
+        signal(z, Phase.WRITE.value, address, value)
+        z.t += z.tstate_ticks
+        signal(z, Phase.AFTER_WRITE.value, address, value)
     else:
         write(z, address, value)
         z.t += (_cycle_tstates(side) - _MEMORY_TSTATES) * z.tstate_ticks
