@@ -3,9 +3,6 @@
 from zxemu.arguments import one_of
 from zxemu.board.board import Board
 from zxemu.board.devices.joysticks import Joysticks
-from zxemu.core.chips.joysticks import Direction
-
-_DIRECTIONS = {bit.name.lower(): bit for bit in Direction}
 
 
 class Joystick:
@@ -14,6 +11,10 @@ class Joystick:
         self._index = one_of(number, "The joystick's number", (1, 2)) - 1
 
     def set(self, *directions: str) -> None:
-        """Hold these of up, down, left, right and fire, and let the others go."""
-        names = {one_of(str(name).lower(), "A direction", _DIRECTIONS) for name in directions}
-        self._board.device(Joysticks).move(self._index, sum(_DIRECTIONS[name] for name in names))
+        """Hold these of up, down, left, right and fire, and let the others go.
+
+        A Next's pad also has a, b (which is fire), c, x, y, z, start and mode.
+        """
+        sticks = self._board.device(Joysticks)
+        names = {one_of(str(name).lower(), "A direction", sticks.controls) for name in directions}
+        sticks.move(self._index, sum({sticks.controls[name] for name in names}))

@@ -25,6 +25,10 @@ class Mouse:
         counters = self._device().state
         counters.x, counters.y = (counters.x + right) & 0xFF, (counters.y - down) & 0xFF
 
+    def scroll(self, down: int) -> None:
+        """Roll the wheel, which only a Next's has. A program loses track of more than 7 steps."""
+        self._device().scroll(whole_number(down, "down", _FURTHEST_STEPS, -_FURTHEST_STEPS))
+
     def set(self, *buttons: str) -> None:
         """Hold these of left, right and middle, and let the others go."""
         names = {one_of(str(name).lower(), "A button", _BUTTONS) for name in buttons}

@@ -30,6 +30,7 @@ class Joysticks(Device[Board]):
     state_type = joysticks.Sticks
     state: joysticks.Sticks
     layout = {"held": Field("positions", (0, 0x1F))}
+    controls = {bit.name.lower(): bit.value for bit in joysticks.Direction}
 
     def __init__(self, board: Board) -> None:
         super().__init__(board)

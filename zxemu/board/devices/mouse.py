@@ -8,6 +8,7 @@ from zxemu.board.sections import BYTE, Field
 from zxemu.board.wires import Wire
 from zxemu.core.chips import mouse
 from zxemu.core.wiring import Phase
+from zxemu.errors import UsageError
 from zxemu.models import Model
 
 
@@ -23,3 +24,6 @@ class KempstonMouse(Device[Board]):
 
     def wires(self) -> Iterator[Wire]:
         yield Wire(Phase.READ, mouse.read_mouse, 0xFF, 0xDF)
+
+    def scroll(self, down: int) -> None:
+        raise UsageError("A Kempston mouse has no wheel. The Next's mouse has one.")
