@@ -108,10 +108,9 @@ def set_plugged(board: Board, kind: type[AnyDevice], is_plugged: bool) -> None:
 def _addon(model: Model, options: Options, name: str) -> type[AnyDevice]:
     """One that is built in may be asked for too, so that a list can serve several models."""
     offered = addons_for(model)
-    kind = next(
-        (addons_for(each)[name] for each in MODELS.values() if name in addons_for(each)), None
-    )
-    if kind and (name in offered or kind.is_built_into(model, options)):
-        return kind
+    is_known = any(name in addons_for(each) for each in MODELS.values())
+    for kind in devices_for(model.family) if is_known else ():
+        if kind.name == name and (name in offered or kind.is_built_into(model, options)):
+            return kind
     choices = f"Choose from: {', '.join(sorted(offered))}." if offered else "It takes none."
     raise UsageError(f"The {model.title} has no add-on called {name!r}. {choices}")

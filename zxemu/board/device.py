@@ -48,6 +48,9 @@ class Device(Generic[Host]):
     def reset(self) -> None:
         """The reset button has been pressed."""
 
+    def reset_hard(self) -> None:
+        """After `reset`, if it was a Next's hard one, which also undoes its settings."""
+
     def serve(self) -> None:
         """The core has returned because this device or another asked for service."""
 

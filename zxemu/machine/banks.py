@@ -9,8 +9,10 @@ from zxemu.board.devices.ay import Ay, ZonX
 from zxemu.board.families.spectrum import SpectrumBoard
 from zxemu.board.memory import Bytes
 from zxemu.core.records import Array
+from zxemu.core.sound.state import Generators
 from zxemu.core.systems.spectrum.state import LOCKED
 from zxemu.errors import UsageError
+from zxemu.models import NEXT
 from zxemu.symbols import BankedAddress
 
 if TYPE_CHECKING:
@@ -130,14 +132,18 @@ class SoundChip:
         self._board = board
         self._chip()
 
-    def _chip(self) -> Ay:
+    def _chip(self) -> Generators:
+        if self._board.model.family == NEXT:
+            from zxemu.board.devices.next.sound import SoundSources
+
+            return self._board.device(SoundSources).state.chips[0]
         if chip := self._board.find(Ay) or self._board.find(ZonX):
-            return chip
+            return chip.state.generators
         model = self._board.model
         cure = f' Plug one in with addons=["{(Ay if model.ula else ZonX).name}"].'
         raise UsageError(f"This {model.title} has no sound chip.{cure}")
 
     @property
     def registers(self) -> bytes:
-        """All 16, as they are now."""
-        return bytes(self._chip().state.generators.registers)
+        """All 16, as they are now. Of a Next's three chips, the first's."""
+        return bytes(self._chip().registers)

@@ -11,7 +11,7 @@ from zxemu.board.wires import Wire
 from zxemu.core.chips import joysticks
 from zxemu.core.wiring import Phase
 from zxemu.formats.snapshot.contents import Snapshot
-from zxemu.models import Model
+from zxemu.models import NEXT, Model
 
 # The keys that each of two sticks presses, for right, left, down, up and fire. A one-stick
 # interface gets the Sinclair's second port beside it.
@@ -40,7 +40,7 @@ class Joysticks(Device[Board]):
 
     @classmethod
     def is_built_into(cls, model: Model, options: Options) -> bool:
-        return True
+        return model.family != NEXT  # which has its own
 
     def wires(self) -> Iterator[Wire]:
         has_socket = self.board.model.has_kempston_socket  # which decodes A5 alone

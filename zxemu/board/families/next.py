@@ -6,7 +6,7 @@ import numpy as np
 
 from zxemu.arguments import whole_number
 from zxemu.board.board import Board
-from zxemu.board.families import next_screen
+from zxemu.board.families import next_screen, next_sound
 from zxemu.board.families.next_settings import FIRMWARE_WRITES, POWER_ON, SOFT_RESET
 from zxemu.board.glyphs import Cells, Font
 from zxemu.board.options import Options
@@ -63,6 +63,8 @@ class NextBoard(Board):
         z.registers[registers.PERIPHERALS_1] |= 4 * (self.options.refresh_hz == 60)
         self.reset_softly()
         z.registers[registers.RESET] = HARD_RESET
+        for device in self.devices.values():
+            device.reset_hard()
 
     def reset_softly(self) -> None:
         held = self.z.registers
@@ -150,11 +152,7 @@ class NextBoard(Board):
         return next_screen.picture_of(self._video)
 
     def sound(self) -> Array:
-        rate, end = self.options.sample_rate, self.z.epoch
-        first, last = (
-            time * rate // self.z.clock_hz for time in (end - self.last_frame_tstates, end)
-        )
-        return np.zeros((last - first, 2) if self.options.stereo else last - first, np.int16)
+        return next_sound.last_samples(self)
 
     def cells(self, font: Font) -> Cells:
         return next_screen.visible_cells(self.z, self._video, font)
