@@ -1,4 +1,4 @@
-"""Time the same work on zxemu, SkoolKit, Fuse, zx and z80, interleaved in one run.
+"""Time the same work on zxemu, SkoolKit, Fuse, ZEsarUX, zx and z80, interleaved in one run.
 
     pip install -e '.[benchmarks]'
     python benchmarks/peers.py [--rounds 7] [--chart docs/images/speed.png]
@@ -23,6 +23,7 @@ import click
 import z80
 import zx as kosarev_zx
 from skoolkit.ccmiosimulator import CCMIOSimulator
+from zesarux import ZESARUX, zesarux_trial
 
 import zxemu
 from zxemu.bench import workloads
@@ -57,6 +58,7 @@ COMPARISONS = (
     ("Waiting in PAUSE", "pause", "skoolkit plot", 10),
     ("ZX80 showing a picture", "zx80", "skoolkit plot", 1),
     ("Bare CPU on zexall", "zexall", "z80 zexall", 2),
+    ("A Next with every layer, picture and sound", "next", "zesarux next", 1),
 )
 
 
@@ -206,6 +208,8 @@ def all_trials():
     }
     if FUSE:
         trials["fuse plot"] = fuse_trial()
+    if ZESARUX:
+        trials["zesarux next"] = zesarux_trial()
     wanted = {ours for _, ours, _, _ in COMPARISONS}
     for workload in (*WORKLOADS, *OTHER_WORKLOADS):
         try:

@@ -1,12 +1,13 @@
 """A Next with everything on show: the ULA, Layer 2, 80 columns of tiles, and 128 sprites."""
 
 import random
+from collections.abc import Iterator
 
 from zxemu import Machine
 
 _ROM_BYTES = 80 * 1024
-_ORIGIN, _SPRITE_XS, _LAYER2_WINDOW = 0x8000, 0xA000, 0xC000
-_CODE = bytes.fromhex(
+_ORIGIN, _SPRITE_XS = 0x8000, 0xA000
+CODE = bytes.fromhex(
     "2100C0 015B00 3E40 EDB3 3D 20FB"  # send 16K of sprite patterns
     "1C 7B ED9216 ED9226 ED9230"  # frame: INC E, and scroll three layers by it
     "ED913400 2100A0 0680 34 7E 2C ED9275 10F8"  # move each sprite
@@ -29,22 +30,24 @@ _SETTINGS = {
 _LAYER2_PAGES, _LAYER2_EDGES = range(18, 28), (0, 159, 0, 255)
 
 
+def register_writes(noise: random.Random) -> Iterator[tuple[int, int]]:
+    yield from _SETTINGS.items()
+    yield from ((0x18, edge) for edge in _LAYER2_EDGES)
+    yield from ((0x56, _LAYER2_PAGES[-2]), (0x57, _LAYER2_PAGES[-1]))
+    for number in range(128):  # sprites of any pattern, way up and palette offset
+        yield from ((0x36, 2 * number), (0x37, noise.randrange(0, 256, 2)))
+        yield 0x78, 0x80 | number & 0x3F
+
+
 def every_layer() -> Machine:
     zx, noise = Machine("next", rom=bytes(_ROM_BYTES)), random.Random(0)
-    held = zx.nextregs
-    for number, value in _SETTINGS.items():
-        held[number] = value
-    for edge in _LAYER2_EDGES:
-        held[0x18] = edge
     for page in _LAYER2_PAGES[::2]:
-        held[0x56], held[0x57] = page, page + 1
-        zx.memory[_LAYER2_WINDOW:] = noise.randbytes(0x4000)
+        zx.banks[page // 2][:] = noise.randbytes(0x4000)
     zx.memory[0x4000:0x8000] = noise.randbytes(0x4000)
-    for number in range(128):  # of any pattern, way up and palette offset
-        held[0x36], held[0x37] = 2 * number, noise.randrange(0, 256, 2)
-        held[0x78] = 0x80 | number & 0x3F
+    for number, value in register_writes(noise):
+        zx.nextregs[number] = value
     zx.memory[_SPRITE_XS : _SPRITE_XS + 128] = noise.randbytes(128)
-    zx.memory[_ORIGIN : _ORIGIN + len(_CODE)] = _CODE
+    zx.memory[_ORIGIN : _ORIGIN + len(CODE)] = CODE
     zx.cpu.pc = _ORIGIN
     zx.run(frames=2)
     return zx
