@@ -220,3 +220,22 @@ def test_a_reset_brings_silence():
     zx.reset()
     assert zx.ay.registers == bytes(7) + b"\xff" + bytes(8)
     assert not listen(zx).any()
+
+
+def test_the_dma_plays_samples():
+    """A prescaler of 50 gives 875 kHz / 50, and the wave has 20 samples."""
+    zx = machine()
+    zx.memory[0x9000:0x9014] = bytes([100] * 10 + [200] * 10)
+    for value in bytes.fromhex("83 7D 0090 1400 54 02 68 22 32 CD DF00 A2 CF 87"):
+        write_port(zx, 0x6B, value)
+    assert squares(listen(zx), 875) == about((400, 400))
+
+
+def test_the_copper_plays_samples():
+    """One pulse in each frame, of 100 lines."""
+    zx = machine(stereo=False)
+    for value in bytes.fromhex("800A 2DC0 806E 2D80 FFFF"):
+        zx.nextregs[0x60] = value
+    zx.nextregs[0x62] = 0xC0
+    slopes = np.diff(listen(zx, frames=1))
+    assert slopes.argmin() - slopes.argmax() == pytest.approx(100 * 228 * 44100 / 3_500_000, abs=1)
