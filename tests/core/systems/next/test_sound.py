@@ -44,6 +44,10 @@ def squares(samples, hz=KHZ):
     return abs(wave @ samples) / window.sum() * np.pi / UNIT
 
 
+def strongest_hz(samples):
+    return abs(np.fft.rfft(samples)).argmax() * 44100 / len(samples)
+
+
 def about(heights):
     return pytest.approx(heights, rel=0.04, abs=0.5)
 
@@ -95,9 +99,7 @@ def test_three_chips_have_their_own_registers_and_sides():
 def test_an_envelopes_pitch(shape, ramps):
     zx = machine(stereo=False)
     set_ay(zx, {9: 16, 11: 10, 13: shape})
-    samples = listen(zx)
-    hz = abs(np.fft.rfft(samples)).argmax() * 44100 / len(samples)
-    assert hz == pytest.approx(1_750_000 / 256 / 10 / ramps, abs=7)
+    assert strongest_hz(listen(zx)) == pytest.approx(1_750_000 / 256 / 10 / ramps, abs=7)
 
 
 @pytest.mark.parametrize(("shape", "height"), [(0, 0), (4, 0), (11, 255), (13, 255), (15, 0)])
@@ -223,12 +225,14 @@ def test_a_reset_brings_silence():
 
 
 def test_the_dma_plays_samples():
-    """A prescaler of 50 gives 875 kHz / 50, and the wave has 20 samples."""
-    zx = machine()
+    """A prescaler of 50 gives about 875 kHz / 50, and the wave has 20 samples."""
+    zx = machine({7: 3, 0x82: 0xFF}, stereo=False)
     zx.memory[0x9000:0x9014] = bytes([100] * 10 + [200] * 10)
     for value in bytes.fromhex("83 7D 0090 1400 54 02 68 22 32 CD DF00 A2 CF 87"):
         write_port(zx, 0x6B, value)
-    assert squares(listen(zx), 875) == about((400, 400))
+    samples = listen(zx)
+    assert strongest_hz(samples) == pytest.approx(875, rel=0.02)
+    assert samples.std() == about(400 * UNIT / 2)
 
 
 def test_the_copper_plays_samples():
