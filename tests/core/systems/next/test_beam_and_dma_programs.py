@@ -10,7 +10,7 @@ from tests.core.systems.next.test_board_pictures import colours, started, tap
 GREEN, YELLOW = 4, 6
 
 
-@pytest.mark.parametrize("name", ["!dma"])
+@pytest.mark.parametrize("name", ["!dma", "zilogDMA"])
 def test_each_transfer_fills_just_its_squares(name):
     corners = colours(started(name))[55:240:8, 55:304:8]
     squares = (corners & 0o700 > 0) * 2 + (corners & 0o070 > 0) * 4 + (corners & 0o007 > 0)
