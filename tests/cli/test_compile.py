@@ -41,7 +41,7 @@ def test_missing_roms_are_named_and_not_fetched(made, monkeypatch):
     monkeypatch.setattr(roms, "find_rom", lambda name: None)
     result = zxemu("compile")
     assert (result.exit_code, "not translated: 128-0" in result.stderr) == (0, True)
-    assert {name.split()[0] for name, _ in made} == {"bare", "spectrum", "zx8x"}
+    assert {name.split()[0] for name, _ in made} == {"bare", "spectrum", "zx8x", "next"}
 
 
 def test_translation_can_be_left_out(made, monkeypatch):

@@ -37,7 +37,7 @@ def test_an_error_report_exits_with_1_and_the_outputs_are_still_written(model, s
     assert result.exit_code == 1
     assert "report 2 Variable not found, in line 20" in result.stderr
     assert "42" in result.stdout
-    assert Image.open("end.png").width == 352
+    assert Image.open("end.png").width == (704 if model == "next" else 352)
 
 
 @every_model

@@ -68,7 +68,9 @@ def test_error_reports(model):
 def test_refused_lines_leave_the_editor_usable(model, number):
     zx = machine(model)
     zx.basic.enter("5 STOP")
-    with pytest.raises(BasicError, match=f"column {7 + len(number)}, expected a value"):
+    # What zxemu cannot parse may be NextBASIC, so a Next's ROM is asked.
+    complaint = "rejects" if model == "next" else f"column {7 + len(number)}, expected a value"
+    with pytest.raises(BasicError, match=complaint):
         zx.basic.enter(number + "PRINT *")
     with pytest.raises(BasicError, match="the ROM's syntax check") as error:
         zx.basic.enter(number + r"\{verbatim}\{PRINT}*")

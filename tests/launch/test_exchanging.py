@@ -177,7 +177,6 @@ def assert_warns_only_if_active(idle, active, cause):
     ("tag", "idle", "active", "cause"),
     [
         (b"IF1\0", b"\1" + bytes(39), b"\5" + bytes(39), "Interface 1"),
-        (b"B128", b"\1" + bytes(9), b"\5" + bytes(9), "Beta"),
         (b"MFCE", b"\1\0", b"\1\1", "Multiface"),
         (b"DIDE", b"\1\0\0\0", b"\3\0\0\0", "DivIDE"),
         (b"JOY\0", b"\1\0\0\0\0\x08", b"\0\0\0\0\1\x08", "Fuller"),

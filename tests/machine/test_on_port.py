@@ -29,7 +29,8 @@ def test_it_answers_and_hears_inside_block_instructions(target):
     heard, answers = [], iter([7, 8, 9])
     handle = target.on_port(0xE7, read=lambda port: next(answers), write=lambda *a: heard.append(a))
     start(target, "INIR | LD HL,32000 | LD B,3 | OTIR | HALT", 0x7E00, hl=32000, bc=0x03E7)
-    target.run(tstates=500)
+    for _ in range(9):
+        target.step()
     assert target.memory[32000:32003] == bytes([7, 8, 9])
     assert heard == [(0x02E7, 7), (0x01E7, 8), (0x00E7, 9)]
     assert handle.hits == 6

@@ -178,9 +178,9 @@ def test_what_is_saved_loads_again(zx, tmp_path, fast_load):
     zx.fast_load = fast_load
     zx.tape.record_to(tmp_path / "recording.tzx")
     zx.basic.enter("10 PRINT 6*7")
-    prefix = 'SAVE "t:": ' if zx.model == "plus3" else ""
+    prefix = 'SAVE "t:": ' if zx.model in ("plus3", "next") else ""
     zx.basic.enter(prefix + ("SAVE" if zx.model == "zx80" else 'SAVE "X"'))
-    if MODELS[zx.model].ula:
+    if MODELS[zx.model].is_spectrum:
         zx.type("\n")
     zx.run_until(lambda: zx.tape.saved)
     zx.basic.wait_for_prompt()
