@@ -1,7 +1,7 @@
 """A Next's state as release 1.1 wrote it. Never regenerate the file.
 
-On a stand-in ROM at 14 MHz, the DMA is part-way through copying the bytes 0 to 255 from 9000 to page
-40, slowly, while an AY plays, Layer 2 is all red, and the card holds a file of ours.
+On a stand-in ROM at 14 MHz, the DMA is part-way through copying the bytes 0 to 255 from 9000 to
+page 40, slowly, while an AY plays, Layer 2 is all red, and the card holds a file of ours.
 """
 
 from pathlib import Path
