@@ -1,63 +1,26 @@
 """The tools on a Next, where a bank is an 8K page and costs are the CPU's own T-states."""
 
-import subprocess
+from pathlib import Path
 
 import pytest
 
 import zxemu
 from tests.assembling import assemble, start
 from tests.blank import blank
-from tests.outside import program
 from zxemu.debug import disassemble
 from zxemu.frontends.prompt import Prompt
 
-SOURCE = """\
-        DEVICE ZXSPECTRUMNEXT
-        ORG $8000
-main:   nextreg $56,40
-        call one
-        nextreg $56,41
-        call two
-done:   jr done
-        MMU 6, 40, $C000
-one:    ld a,1
-        nextreg $56,40
-        ret
-        MMU 6, 41, $C000
-two:    ld a,2
-        call far
-        ret
-        MMU 0, 30, $0100
-low:    ld a,3
-        ret
-        ORG $A000
-far:    ret
-        MMU 6 7, 50, $DFFE
-table:  db 1,2,3,4
-"""
+# By sjasmplus 1.23.1 --zxnext, with `--sld=game.sld game.asm` and `--raw=z80n.bin z80n.asm`.
+BUILT = Path(__file__).parent / "next_built"
 PAGES = (4, 5, 30, 40, 41, 50, 51)
 
 
-def assembled(folder, source):
-    (folder / "game.asm").write_text(source)
-    command = [program("sjasmplus"), "--zxnext", "--sld=game.sld", "--raw=game.bin", "game.asm"]
-    subprocess.run(command, cwd=folder, check=True, capture_output=True)
-    return (folder / "game.bin").read_bytes()
-
-
-@pytest.fixture(scope="module")
-def built(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("next")
-    assembled(folder, SOURCE + "".join(f' SAVEDEV "{n}.bin",{n},0,$2000\n' for n in PAGES))
-    return folder
-
-
 @pytest.fixture
-def game(built):
+def game():
     zx = blank("next")
     for page in PAGES:
-        zx.pages[page][:] = (built / f"{page}.bin").read_bytes()
-    zx.symbols.load(built / "game.sld")
+        zx.pages[page][:] = (BUILT / f"page{page}.bin").read_bytes()
+    zx.symbols.load(BUILT / "game.sld")
     zx.cpu.pc, zx.cpu.sp = 0x8000, 0xBF00
     return zx
 
@@ -74,12 +37,12 @@ def zx():
     return zx
 
 
-def test_sjasmplus_assembles_each_z80n_instruction_back_to_its_bytes(tmp_path):
+def test_sjasmplus_assembles_each_z80n_instruction_back_to_its_bytes():
     every = [disassemble(bytes([0xED, n, 0x12, 0x34]), z80n=True)[0] for n in range(256)]
     own = [each for each in every if disassemble(each.code)[0].text != each.text]
     assert len(own) == 29
-    source = "".join(f" {each.text}\n" for each in own)
-    assert assembled(tmp_path, source) == b"".join(each.code for each in own)
+    assert [f" {each.text}" for each in own] == (BUILT / "z80n.asm").read_text().splitlines()
+    assert (BUILT / "z80n.bin").read_bytes() == b"".join(each.code for each in own)
 
 
 def test_a_next_shows_its_own_instructions_and_steps_over_their_repeats():
