@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, Self, TypeVar
+from typing import Any, Protocol, Self, TypeVar, cast
 
 import numpy as np
 
@@ -33,6 +33,14 @@ LONGEST_CALL_TSTATES = 50_000_000
 
 AnyDevice = Device["Board"]
 _Kind = TypeVar("_Kind", bound=AnyDevice)
+
+
+class _Slotted(Protocol):
+    """Every family's record has these, each at its own size."""
+
+    memory: Array
+    read_offsets: Array
+    write_offsets: Array
 
 
 @dataclass
@@ -218,17 +226,17 @@ class Board(ABC):
         return Bytes(0x10000, self.read, self.write)
 
     @property
-    @abstractmethod
     def store(self) -> Array:
         """All its ROM and RAM."""
+        return cast(_Slotted, self.z).memory
 
-    @abstractmethod
     def read_locations(self, addresses: Any) -> Any:
         """Of an address, or an array of them."""
+        return cast(_Slotted, self.z).read_offsets[addresses >> self.slot_bits] + addresses
 
-    @abstractmethod
     def write_locations(self, addresses: Any) -> Any:
         """The same for writing. ROM's are a place that nothing reads."""
+        return cast(_Slotted, self.z).write_offsets[addresses >> self.slot_bits] + addresses
 
     @abstractmethod
     def bank_locations(self, bank: int) -> range: ...

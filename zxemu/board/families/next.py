@@ -1,6 +1,6 @@
 """The board of the ZX Spectrum Next. Its `tstates` are ticks of 28 MHz, at any speed of the CPU."""
 
-from typing import Any, cast
+from typing import cast
 
 import numpy as np
 
@@ -101,16 +101,6 @@ class NextBoard(Board):
         self.library.call("put_register", self.z, access)
 
     # Memory
-
-    @property
-    def store(self) -> Array:
-        return self.z.memory
-
-    def read_locations(self, addresses: Any) -> Any:
-        return self.z.read_offsets[addresses >> self.slot_bits] + addresses
-
-    def write_locations(self, addresses: Any) -> Any:
-        return self.z.write_offsets[addresses >> self.slot_bits] + addresses
 
     def bank_locations(self, bank: int) -> range:
         return range(bank * BANK_BYTES, (bank + 1) * BANK_BYTES)

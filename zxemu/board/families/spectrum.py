@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 
@@ -136,16 +135,6 @@ class SpectrumBoard(Board):
     def set_video_mode(self, mode: int) -> None:
         self.z.port_ff = self.z.port_ff & 0xC0 | mode & 0x3F
         self.map_memory()
-
-    @property
-    def store(self) -> Array:
-        return self.z.memory
-
-    def read_locations(self, addresses: Any) -> Any:
-        return self.z.read_offsets[addresses >> self.slot_bits] + addresses
-
-    def write_locations(self, addresses: Any) -> Any:
-        return self.z.write_offsets[addresses >> self.slot_bits] + addresses
 
     def bank_locations(self, bank: int) -> range:
         start = state.RAM_PAGE * PAGE_BYTES + bank * BANK_BYTES

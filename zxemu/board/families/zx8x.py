@@ -1,7 +1,6 @@
 """The board of the ZX80 and ZX81, with a television."""
 
 import itertools
-from typing import Any
 
 import numpy as np
 
@@ -75,16 +74,6 @@ class Zx8xBoard(Board):
         tv = self.z.television
         self.z.is_50_hz = refresh_hz == 50
         tv.frame_lines, tv.shown_lines, self._text_top_line = _SETS[refresh_hz]
-
-    @property
-    def store(self) -> Array:
-        return self.z.memory
-
-    def read_locations(self, addresses: Any) -> Any:
-        return self.z.read_offsets[addresses >> self.slot_bits] + addresses
-
-    def write_locations(self, addresses: Any) -> Any:
-        return self.z.write_offsets[addresses >> self.slot_bits] + addresses
 
     def bank_locations(self, bank: int) -> range:
         return range(state.RAM_START, state.RAM_START + self._ram_bytes)
