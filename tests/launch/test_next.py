@@ -58,6 +58,17 @@ def test_a_nex_needs_a_next():
         blank("48k").load(nex({}))
 
 
+def test_a_saved_file_outranks_the_one_beside_the_nex(system, tmp_path):
+    files = {"g/data/level.bin": b"LVL1", "saves/program/data/level.bin": b"MINE"}
+    for path, data in files.items():
+        (tmp_path / path).parent.mkdir(parents=True)
+        (tmp_path / path).write_bytes(data)
+    (tmp_path / "g/game.nex").write_bytes(nex({2: READER}))
+    zx = zxemu.open(tmp_path / "g/game.nex", card=tmp_path / "saves")
+    zx.run(5)
+    assert zx.memory[0x9000:0x9004] == b"MINE"
+
+
 @pytest.mark.parametrize("way", ["folder", "zip", "member", "zip's bytes"])
 @pytest.mark.parametrize("name", ["game.nex", 'a "gämé".nex'])
 def test_a_nex_finds_the_files_beside_it(system, way, name, tmp_path):

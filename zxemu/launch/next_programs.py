@@ -70,7 +70,10 @@ def _with_file(board: _B, opened: Opened, path: Path | None, name: str, data: by
     """A copy, so that what the loader refuses changes nothing. It waits in the file's folder."""
     built = board.fork()
     files, folder = _neighbours(opened, path)
-    built.device(CardSlot).add(files | {name: data}, folder, _CARD_FOLDER)
+    slot = built.device(CardSlot)
+    slot.add(files | {name: data}, folder, _CARD_FOLDER)
+    if slot.chosen_folder and (saved := slot.chosen_folder / _CARD_FOLDER).is_dir():
+        slot.add({name: data}, saved, _CARD_FOLDER)  # such as a table of scores that it rewrote
     autoload.boot(built)
     Basic(built).execute(f".cd {_CARD_FOLDER}")
     return built

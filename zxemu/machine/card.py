@@ -47,6 +47,7 @@ class Card:
             slot.add(files, at=at)
         else:
             slot.add(folder=file_name(source), at=at, limits=CHOSEN_FOLDER)
+            slot.chosen_folder = slot.chosen_folder if at else Path(file_name(source)).absolute()
         self._board.reset()
 
     def files(self, folder: str = "") -> list[str]:

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 import pygame
 
-from zxemu.machine.machine import Machine
+from zxemu.board.devices.mouse import KempstonMouse
+from zxemu.errors import UsageError
+from zxemu.machine.machine import Machine, board_of
 from zxemu.player.messages import Messages
 
 RELEASE_KEY = "Shift+F2"
@@ -42,6 +44,7 @@ class Mouse:
         self.is_captured = False
         self._messages = messages
         self._strokes = deque([_Stroke()])
+        self._wheel_steps = 0
 
     def handle(self, event: pygame.Event, picture_scale: float) -> None:
         """One step is one of the machine's pixels, which is `picture_scale` of the window's."""
@@ -56,6 +59,8 @@ class Mouse:
             right, down = (pixels / picture_scale for pixels in event.rel)
             stroke.right_steps = _limited(stroke.right_steps + right, _MOST_STEPS_OWED)
             stroke.down_steps = _limited(stroke.down_steps + down, _MOST_STEPS_OWED)
+        elif event.type == pygame.MOUSEWHEEL:
+            self._wheel_steps -= event.y
         elif event.type == pygame.MOUSEBUTTONDOWN and button:
             self._hold(stroke.buttons | {button})
         elif event.type == pygame.MOUSEBUTTONUP and button:
@@ -80,6 +85,10 @@ class Mouse:
         stroke.frames_owed -= 1
         machine.mouse.move(right, down)
         machine.mouse.set(*stroke.buttons)
+        if step := int(_limited(self._wheel_steps, 1)):
+            self._wheel_steps -= step
+            with suppress(UsageError):  # only a Next's has a wheel
+                machine.mouse.scroll(step)
 
     def _hold(self, buttons: frozenset[str]) -> None:
         if buttons != self._strokes[-1].buttons:
@@ -93,7 +102,7 @@ class Mouse:
 
 
 def has_mouse(machine: Machine) -> bool:
-    return "mouse" in machine.addons
+    return board_of(machine).find(KempstonMouse) is not None
 
 
 def _limited(steps: float, most: int) -> float:

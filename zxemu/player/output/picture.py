@@ -63,7 +63,7 @@ def cropped_surface(
 ) -> pygame.Surface:
     if earlier and earlier[0].shape == image.shape:
         mixtures = _mixtures(palette.tobytes(), earlier[1].tobytes())
-        pairs = image.astype(np.uint16) * len(earlier[1]) + earlier[0]
+        pairs = image.astype(np.uint32) * len(earlier[1]) + earlier[0]
         whole = pygame.image.frombuffer(mixtures.take(pairs, 0).tobytes(), image.shape[::-1], "RGB")
     else:
         whole = indexed_surface(image, palette.tolist())
@@ -80,6 +80,9 @@ def _mixtures(*palettes: bytes) -> Pixels:
 
 
 def indexed_surface(image: Pixels, colours: Sequence[Sequence[int]]) -> pygame.Surface:
+    if image.itemsize > 1:  # a Next has more colours than a surface's palette
+        words = np.pad(np.array(colours, np.uint8), ((0, 0), (0, 1))).view(np.uint32)
+        return pygame.image.frombuffer(words.take(image).tobytes(), image.shape[::-1], "RGBX")
     surface = pygame.image.frombuffer(image.tobytes(), image.shape[::-1], "P")
     surface.set_palette(colours)
     return surface
@@ -93,7 +96,7 @@ def save_picture(file: FilePath, image: Pixels, palette: Pixels) -> None:
 
 
 def _density(image: Pixels) -> int:
-    """2 in a Timex 512-pixel frame, else 1."""
+    """2 in a Next's frame or a Timex 512-pixel one, else 1."""
     return int(image.shape[1]) // _FRAME_WIDTH
 
 

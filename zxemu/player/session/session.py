@@ -15,6 +15,7 @@ from zxemu.machine.machine import Machine, board_of
 from zxemu.models import MODELS, Model
 from zxemu.player.messages import Messages
 from zxemu.player.session import slots
+from zxemu.player.session.cards import Cards
 from zxemu.player.session.disks import Disks
 from zxemu.player.session.game import Game
 from zxemu.player.session.hardware import Hardware
@@ -55,7 +56,8 @@ class Session:
         self.first_source = source
         self.on_machine: Callable[[Machine], None] = lambda _: None
         self.needs_program_chosen = False  # from a disk that does not start by itself
-        self.game = _new_game(machine, self.first_title, source)
+        self._cards = Cards(self.folder, messages)
+        self.game = self._new_game(machine, self.first_title, source)
         self.disks = Disks(self.game, self.folder, messages)
         self.playback = Playback(self.game, messages)
         self._begin(self.game)
@@ -87,6 +89,7 @@ class Session:
         for recorder in self.keepsakes.recorders.values():
             recorder.add(frame)
         self.disks.after_frame()
+        self._cards.after_frame(self.machine, self.game.title)
         self.playback.after_frame()
         if hint := self._run_hint.after_frame(self.machine):
             self._messages.hint(hint)
@@ -108,7 +111,7 @@ class Session:
 
     def show_still(self) -> None:
         """Show a Spectrum's screen as it is in memory. A ZX80 or ZX81 has none unless it runs."""
-        if self.model.ula:
+        if self.model.is_spectrum:
             copy = self.machine.fork()
             stop_replay(copy)
             copy.cpu.halted, copy.cpu.iff1 = True, False
@@ -123,9 +126,18 @@ class Session:
 
     def start(self, machine: Machine, title: str, source: Source | None = None) -> None:
         """Run another machine. Rewinding brings the old one back."""
-        game = _new_game(machine, title, source)
+        self._keep_writes()
+        self._begin(self._new_game(machine, title, source))
+
+    def _new_game(self, machine: Machine, title: str, source: Source | None) -> Game:
+        source = source or Source()
+        machine = self._cards.with_kept_files(machine, title, source)
+        frame = preview(machine)
+        return Game(machine, title, source, machine.joystick_kind, frame.image, frame.palette)
+
+    def _keep_writes(self) -> None:
         self.disks.keep()
-        self._begin(game)
+        self._cards.keep(self.machine, self.game.title)
 
     def _begin(self, game: Game) -> None:
         self._take(game)
@@ -139,7 +151,7 @@ class Session:
         self.needs_program_chosen = is_opened and is_left_to_start and self.disks.has_choice
 
     def reset(self) -> None:
-        self.disks.keep()
+        self._keep_writes()
         self.machine.reset()
 
     def start_disk(self, program: str | None = None) -> None:
@@ -245,11 +257,6 @@ class Session:
         return True
 
     def close(self) -> None:
-        self.disks.keep()
+        self._keep_writes()
         self.keepsakes.close()
         self.machine.tape.on_save = None
-
-
-def _new_game(machine: Machine, title: str, source: Source | None) -> Game:
-    frame, source = preview(machine), source or Source()
-    return Game(machine, title, source, machine.joystick_kind, frame.image, frame.palette)

@@ -3,6 +3,7 @@
 import binascii
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -60,6 +61,7 @@ class CardSlot(NextPart):
         super().__init__(board)
         self.has_system = not board.options.has_own_rom
         self.changed_earlier: frozenset[str] = frozenset()  # before `add` made the image anew
+        self.chosen_folder: Path | None = None  # the user's, whose files outrank a program's own
         system = load_system_files(board.options.rom_folder) if self.has_system else {}
         self._hold(_card_with(tuple(system.items())).copy())
 
