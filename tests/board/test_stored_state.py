@@ -77,7 +77,7 @@ def test_each_paging_port_and_each_device_is_saved_on_some_model(tape):  # noqa:
             flip(board, board.z, name)
             saved[name] |= stored_state.capture(board) != before
             flip(board, board.z, name)
-    assert len(saved) == 5 == sum(saved.values())
+    assert len(saved) == 9 == sum(saved.values())
     assert fitted >= set(DEVICES)
 
 
