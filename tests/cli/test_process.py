@@ -9,10 +9,17 @@ from pathlib import Path
 import pytest
 
 from zxemu.core.build.cache import cache_folder
+from zxemu.core.build.native import library
 
 COMMAND = [sys.executable, "-m", "zxemu"]
 ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 posix_only = pytest.mark.skipif(os.name != "posix", reason="it needs POSIX pipes and signals")
+
+
+@pytest.fixture(scope="module", autouse=True)
+def compiled_core():
+    """Or whichever command came first would say that it is compiling."""
+    library("spectrum")
 
 
 def run(*arguments, stdout=subprocess.PIPE, **environment):
