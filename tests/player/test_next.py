@@ -71,3 +71,15 @@ def test_what_it_saves_on_the_card_is_there_next_time(start, tmp_path):
     puppet.player.session.start(zxemu.Machine("next"), "game")
     puppet.machine.basic.execute('LOAD "mine.bas"')
     assert puppet.machine.basic.listing() == "10 REM kept\n"
+
+
+def test_a_save_that_its_folder_cannot_take_is_kept_in_an_image(start, tmp_path):
+    media("next/sd")
+    media("roms/enNextZX.rom")
+    puppet = start(zxemu.Machine("next"))
+    (tmp_path / "saves").mkdir(exist_ok=True)
+    (tmp_path / "saves/game.card").touch()
+    puppet.machine.basic.enter("10 REM not to be lost")
+    puppet.machine.basic.execute('SAVE "mine.bas"')
+    puppet.player.session.reset()
+    assert b"not to be lost" in (tmp_path / "saves/game.img").read_bytes()

@@ -7,7 +7,7 @@ State = TypeVar("State")
 
 KEPT_SECONDS = 30
 _STEP_SECONDS = 0.25
-# A copy takes about 1 MiB, so beyond the last few seconds only one a second stays.
+# A copy takes 1 MiB or more, so beyond the last few seconds only one a second stays.
 _FINE_STEPS = 12
 _STEPS_PER_COARSE_STEP = 4
 

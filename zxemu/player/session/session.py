@@ -89,7 +89,7 @@ class Session:
         for recorder in self.keepsakes.recorders.values():
             recorder.add(frame)
         self.disks.after_frame()
-        self._cards.after_frame(self.machine, self.game.title)
+        self._cards.after_frame(self.game)
         self.playback.after_frame()
         if hint := self._run_hint.after_frame(self.machine):
             self._messages.hint(hint)
@@ -137,7 +137,7 @@ class Session:
 
     def _keep_writes(self) -> None:
         self.disks.keep()
-        self._cards.keep(self.machine, self.game.title)
+        self._cards.keep(self.game)
 
     def _begin(self, game: Game) -> None:
         self._take(game)
