@@ -4,6 +4,9 @@
 
 The seeds are our own samples and the media folder's files. An input fails if it breaks a rule in
 fuzzing.py, is slow, or takes much memory. It is then saved in the folder, to give to --again.
+
+atheris never frees an array that a comparison gives, so a long run on tapes ends at the memory
+limit. Run it again, and it goes on from the folder's corpus.
 """
 
 import argparse
@@ -38,6 +41,20 @@ def real_seeds(reader):
                 yield fuzzing.plain_rzx(opened(data))
 
 
+def is_another_format(data, reader):
+    """Files are known by their content, so the fuzzer would wander off to other readers."""
+    from zxemu.errors import FormatError
+    from zxemu.formats.recognising import format_named, recognise
+
+    if reader in ("all", "zip"):
+        return False
+    try:
+        is_packed = data.startswith((b"PK", b"\x1f\x8b"))
+        return is_packed or recognise(data, f"x.{reader}") is not format_named(f"x.{reader}")
+    except FormatError:
+        return False
+
+
 def main():
     import atheris
 
@@ -61,7 +78,8 @@ def main():
 
     def check_within_limits(data):
         start_seconds, start_mb = time.process_time(), peak_mb()
-        fuzzing.check(prefix + data)
+        if not is_another_format(data, options.reader):
+            fuzzing.check(prefix + data)
         assert time.process_time() - start_seconds < MOST_CPU_SECONDS, "too slow"
         assert peak_mb() - start_mb < MOST_GROWTH_MB, "too much memory"
 
