@@ -20,7 +20,7 @@ from numba.core import event
 from numba.extending import register_jitable
 
 from zxemu.core.build import dispatch, front_end, jit, sources, target
-from zxemu.core.build.host import target_machine
+from zxemu.core.build.host import object_code_of, target_machine
 from zxemu.core.build.native import ENTRY_PREFIX
 from zxemu.core.build.workers import end_with_parent, tell_progress
 
@@ -119,7 +119,7 @@ def compile_build(family: str, build: str, is_baseline: bool) -> bytes:
     """Object code; for the "step" build, LLVM's bitcode."""
     machine = target_machine(is_baseline=is_baseline)
     module = compile_family(family, build, machine)
-    return bytes(module.as_bitcode() if build == "step" else machine.emit_object(module))
+    return bytes(module.as_bitcode()) if build == "step" else object_code_of(module, machine)
 
 
 class _Progress(event.Listener):  # type: ignore[misc]

@@ -34,3 +34,12 @@ def target_machine(effort: int = 3, is_baseline: bool = False) -> Any:
     return llvm.Target.from_triple(triple).create_target_machine(
         cpu, features, opt=effort, reloc="pic", codemodel="small", jit=True
     )
+
+
+def object_code_of(module: Any, machine: Any) -> bytes:
+    # llvmlite's loader links calls to the C library, such as memset, through a table for which it
+    # reserves no room. With some writable data there is a page to spare; with none, it aborts.
+    padding = llvm.parse_assembly("@zxemu_padding = global i64 1")
+    padding.triple, padding.data_layout = module.triple, module.data_layout
+    module.link_in(padding)
+    return bytes(machine.emit_object(module))

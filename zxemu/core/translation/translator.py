@@ -8,7 +8,7 @@ from typing import Any
 import llvmlite.binding as llvm
 
 from zxemu.core.build import cache
-from zxemu.core.build.host import target_machine
+from zxemu.core.build.host import object_code_of, target_machine
 from zxemu.core.build.parts import STEP
 from zxemu.core.build.workers import end_with_parent
 from zxemu.core.systems.spectrum.state import ROM_BYTES, Spectrum
@@ -31,7 +31,7 @@ def translate(rom: bytes, is_baseline: bool) -> bytes:
     step.linkage = "internal"
     step.add_function_attribute("alwaysinline")
     _optimise(module, machine)
-    return bytes(machine.emit_object(module))
+    return object_code_of(module, machine)
 
 
 def _step_bitcode(is_baseline: bool) -> bytes:
