@@ -1,16 +1,22 @@
 """The ports that page memory. Their state is the Spectrum's own, so their wires lead to none."""
 
 from zxemu.core.build.jit import handler
-from zxemu.core.systems.spectrum.paging import apply_paging_ports
+from zxemu.core.systems.spectrum.paging import apply_paging_ports, apply_top_bank_and_screen
 from zxemu.core.systems.spectrum.state import LOCKED, Spectrum
 from zxemu.core.z80.clock import leave_inner_loop
+
+_ROM_BIT = 0x10  # in port 7FFD
 
 
 @handler
 def write_7ffd(z: Spectrum, _none: int, port: int, value: int) -> int:
     if not z.port_7ffd & LOCKED:
+        changes_rom = (z.port_7ffd ^ value) & _ROM_BIT
         z.port_7ffd = value
-        apply_paging_ports(z)
+        if changes_rom:
+            apply_paging_ports(z)
+        else:
+            apply_top_bank_and_screen(z)
     return value
 
 

@@ -30,6 +30,7 @@ from zxemu.core.systems.spectrum.state import (
 )
 from zxemu.core.z80.clock import leave_inner_loop
 
+_TOP_SLOT = 6  # C000
 _ALL_RAM_BANKS = np.array([0, 1, 2, 3, 4, 5, 6, 7, 4, 5, 6, 3, 4, 7, 6, 3], np.uint8)
 
 
@@ -103,7 +104,15 @@ def _notice_rom(z: Spectrum) -> None:
 
 @compiled
 def apply_paging_ports(z: Spectrum) -> None:
-    for slot in range(8):
+    for slot in range(_TOP_SLOT):
+        _map_slot(z, slot)
+    apply_top_bank_and_screen(z)
+
+
+@compiled
+def apply_top_bank_and_screen(z: Spectrum) -> None:
+    """All that the low four bits of 7FFD can change. Demos do so on every line."""
+    for slot in range(_TOP_SLOT, 8):
         _map_slot(z, slot)
     _notice_rom(z)
     _watch_fetches(z)
