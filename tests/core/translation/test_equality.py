@@ -157,3 +157,23 @@ def test_basic_under_the_real_roms(model):
         assert outcome(fast) == outcome(plain)
     assert fast.basic.line in (10, 20, 30)
     assert fast.basic.variables["i"] > 1
+
+
+def test_a_recording_plays_the_same(tmp_path):
+    plain, fast, _ = pair("48k")
+    plain.basic.enter(PROGRAM)
+    with plain.record(file := tmp_path / "a.rzx"):
+        plain.run(frames=300)
+        plain.press("BREAK", frames=10)
+        plain.run(frames=10)
+    for zx in (plain, fast):
+        zx.load(file)
+    board_of(fast).device(Translator).wait_for(0)
+    chance = random.Random(0)
+    while not plain.replay.finished:
+        tstates = chance.randrange(1_000_000)
+        for zx in (plain, fast):
+            zx.run(tstates=tstates)
+        assert outcome(fast) == outcome(plain)
+    assert "BREAK" in fast.screen.text()
+    assert board_of(fast).z.translations[0]

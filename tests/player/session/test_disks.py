@@ -11,6 +11,8 @@ from zxemu.formats.disk.filing import FILING_SYSTEMS, catalogue
 from zxemu.formats.reading import read
 from zxemu.formats.tape.header import Header, Kind
 from zxemu.formats.writing import encode
+from zxemu.launch.snapshots import capture
+from zxemu.machine.machine import board_of
 
 
 def disk_with(file, *names):
@@ -179,6 +181,20 @@ def test_a_busy_disk_shows_and_hurries(window, hurries, monkeypatch):
     assert "Disk reading" in player._status(None)
     monkeypatch.setattr("zxemu.player.player._TICK_SECONDS", 60)
     assert (len(list(player.advance())) > 1) == hurries
+
+
+def test_a_hurried_disk_loads_as_an_unhurried_one_does(window):
+    window.machine.basic.enter('CLS: LOAD "disk"')
+    unhurried, pictures = window.machine.fork(), 0
+    began = unhurried.frame_count
+    while not window.machine.screen.text().startswith("this is disk"):
+        list(window.player.advance())
+        pictures += 1
+        assert pictures < 500
+    frames = window.machine.frame_count - began
+    unhurried.run(frames=frames)
+    assert pictures < frames
+    assert capture(board_of(window.machine)) == capture(board_of(unhurried))
 
 
 def test_a_tr_dos_disk_with_several_programs_offers_them(start, tmp_path):
