@@ -41,7 +41,12 @@ def disk_with(*names):
 @pytest.mark.parametrize("model", [None, "48k", "128k", "plus2"])
 @pytest.mark.parametrize(
     ("names", "named", "started"),
-    [(["one", "boot"], None, "boot"), (["one"], None, "one"), (["boot", "Two"], "Two", "Two")],
+    [
+        (["one", "boot"], None, "boot"),
+        (["one"], None, "one"),
+        (["boot", "Two"], "two", "Two"),
+        (["two", "Two"], "Two", "Two"),
+    ],
 )
 def test_what_is_started(real_roms, model, names, named, started):
     zx = zxemu.open(disk_with(*names), model, name="a.trd", program=named)

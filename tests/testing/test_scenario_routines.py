@@ -9,6 +9,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 from tests.basic.helpers import machine, zxemu
+from tests.player.session.test_disks import disk_with
 
 # double: ADD HL,HL; RET, which is 11 + 10 T-states. take: POP DE; POP HL; PUSH DE; RET
 CODE = """
@@ -117,3 +118,10 @@ def test_recordings_span_their_steps_and_outlast_a_failure():
         with Image.open(f"suite/{file}") as film:
             lengths = [still.info["duration"] for still in ImageSequence.Iterator(film)]
         assert sum(lengths) == pytest.approx(milliseconds, abs=30)
+
+
+def test_a_disks_program_can_be_named():
+    machine("plus3")
+    disk_with(Path("suite/a.dsk"), "one", "two")
+    steps = '{ load = "a.dsk", program = "two" }, { expect = "this is two" }'
+    assert "1 passed" in run(steps).stdout

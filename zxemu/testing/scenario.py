@@ -124,8 +124,8 @@ class _Actions:
 
             monitor_of(zx).open_host_port(stops_machine=False)  # whichever step it exits in
 
-    def load(self, name: str, autorun: bool = True, usr0: bool = False) -> None:
-        self._zx.load(_program(self._scenario, name), autorun=autorun, usr0=usr0)
+    def load(self, name: str, **modifiers: Any) -> None:
+        self._zx.load(_program(self._scenario, name), **modifiers)
 
     def play(self, name: str, frames: int | None = None) -> None:
         self.load(name)

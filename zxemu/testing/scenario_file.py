@@ -86,6 +86,7 @@ _MODIFIERS = {
     "column": _whole(0, 63),
     "frames": _FRAMES,
     "max_tstates": _whole(1, 10**12),
+    "program": _TEXT,
     "registers": _REGISTERS,
     "row": _whole(0, 23),
     "stack": _BYTES,
@@ -95,7 +96,7 @@ _MODIFIERS = {
 }
 # Each action's value, and the modifiers that it takes. `address` is never optional.
 _ACTIONS = {
-    "load": (_TEXT, "autorun usr0"),
+    "load": (_TEXT, "autorun usr0 program"),
     "play": (_TEXT, "frames"),
     "type": (_TEXT, ""),
     "press": (_one_or_list(_KEY), "frames times"),

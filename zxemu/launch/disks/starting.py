@@ -25,6 +25,17 @@ def drive_for(board: Board, disk: Disk, name: str) -> DiskDrive:
     return drive
 
 
+def _as_spelled(program: str, programs: list[str], disk_name: str) -> str:
+    """Case counts only where it tells two programs apart, as it can under TR-DOS."""
+    if program in programs:
+        return program
+    alike = [each for each in programs if each.lower() == program.lower()]
+    if len(alike) == 1:
+        return alike[0]
+    choices = f"Choose from: {', '.join(programs)}." if programs else "It has none."
+    raise UsageError(f"{disk_name}: has no BASIC program called {program!r}. {choices}")
+
+
 def start_disk(
     board: Board,
     disk: Disk,
@@ -36,9 +47,8 @@ def start_disk(
     """Whatever can fail does so before the machine is changed. Returns remarks for the user."""
     drive, is_beta = drive_for(board, disk, name), disk.system == System.BETA
     programs_on = trdos.programs_on if is_beta else plus3.programs_on
-    if program is not None and program not in (programs := programs_on(disk)):
-        choices = f"Choose from: {', '.join(programs)}." if programs else "It has none."
-        raise UsageError(f"{name}: has no BASIC program called {program!r}. {choices}")
+    if program is not None:
+        program = _as_spelled(program, programs_on(disk), name)
     drive.insert(disk, name, path)
     start = trdos.start if is_beta else plus3.start
     return start(board, disk, name, autorun, program)
