@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from zxemu.machine.machine import Machine
 
 DEFAULT_MODEL = "48k"
+PATH_OPTIONS = "rom", "card"
 
 
 def booted(model: str = DEFAULT_MODEL, **options: Any) -> "Machine":
@@ -22,8 +23,9 @@ def booted(model: str = DEFAULT_MODEL, **options: Any) -> "Machine":
             raise UsageError(f"A machine has no option {name!r}. Choose from: {', '.join(known)}.")
     if isinstance(options.get("addons"), list | set):  # the cache needs a value that has a hash
         options["addons"] = tuple(options["addons"])
-    # A ROM of the user's own may have been assembled again since the last call.
-    boot = _boot.__wrapped__ if options.get("rom") is not None else _boot
+    # The user's own files may have been built again since the last call.
+    reads_files = any(options.get(name) is not None for name in PATH_OPTIONS)
+    boot = _boot.__wrapped__ if reads_files else _boot
     return boot(model, **options).fork()
 
 

@@ -22,7 +22,7 @@ from zxemu.errors import (
     ZxWarning,
 )
 from zxemu.testing.artefacts import make_folder
-from zxemu.testing.booting import DEFAULT_MODEL, booted, with_addons
+from zxemu.testing.booting import DEFAULT_MODEL, PATH_OPTIONS, booted, with_addons
 from zxemu.testing.pictures import check_picture
 from zxemu.testing.scenario_file import Scenario, Step, as_list
 
@@ -53,8 +53,7 @@ def start_machine(scenario: Scenario, model: str | None, addons: Sequence[str] =
     from zxemu.machine.machine import board_of
 
     options = with_addons(scenario.options, addons)
-    if "rom" in options:
-        options["rom"] = beside(scenario, options["rom"])
+    options |= {name: beside(scenario, options[name]) for name in PATH_OPTIONS if name in options}
     load = next((step for step in scenario.steps if step.action in ("load", "play")), None)
     place = str(scenario.file)
     try:

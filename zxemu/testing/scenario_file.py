@@ -126,6 +126,7 @@ _ACTIONS = {
 _MACHINE_OPTIONS = {
     "ram": _whole(1, 128),
     "rom": _TEXT,
+    "card": _TEXT,
     "late_timing": _FLAG,
     "issue2": _FLAG,
     "refresh_hz": _whole(50, 60),
