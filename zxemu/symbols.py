@@ -1,6 +1,5 @@
 """`zx.symbols`: a program's names for addresses, and the source lines of its code."""
 
-import difflib
 import os
 import re
 import warnings
@@ -100,6 +99,8 @@ class _LineTable:
 
 
 def _suggestion(name: str, known: Iterable[str]) -> str:
+    import difflib
+
     names = {each.lower(): each for each in known}
     close = difflib.get_close_matches(name.lower(), names, 1)
     return f" Did you mean {names[close[0]]!r}?" if close else ""

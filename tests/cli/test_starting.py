@@ -37,6 +37,7 @@ def modules(tmp_path_factory):
 
 def test_a_plain_launch_leaves_out_what_it_does_not_use(modules):
     assert not modules & {"zxemu.debug", "zxemu.media.programs", "PIL", "pygame", "numba"}
+    assert not modules & {"difflib", "http"}  # these serve only to explain a failure
 
 
 @pytest.mark.parametrize("package", NEEDED)

@@ -5,7 +5,6 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from http import HTTPStatus
 from typing import Any
 from urllib.parse import quote
 
@@ -19,7 +18,6 @@ _SILENCE_SECONDS = 15
 _DEADLINE_SECONDS = 60  # for one file, with all its addresses and retries
 _RETRY_DELAYS_SECONDS = (0.5, 1, 2)
 _SIMULTANEOUS_DOWNLOADS = 4
-_BUSY_STATUSES = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
 
 
 class DownloadFailed(ZxError):
@@ -127,11 +125,14 @@ def _finish_by(deadline: float, transfer: Callable[[], object]) -> None:
 
 
 def _may_pass(error: Exception) -> bool:
+    from http import HTTPStatus
+
     response = getattr(error, "response", None)
     if response is None:
         return not isinstance(error, ValueError)
     status: int = response.status_code
-    return status in _BUSY_STATUSES or status >= HTTPStatus.INTERNAL_SERVER_ERROR
+    is_busy = status in (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
+    return is_busy or status >= HTTPStatus.INTERNAL_SERVER_ERROR
 
 
 def _explain(error: Exception) -> str:
