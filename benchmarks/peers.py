@@ -46,6 +46,7 @@ CLOCK = 25
 # Our result, the peer's, and the goal for their ratio.
 COMPARISONS = (
     ("BASIC that plots and prints", "plot", "skoolkit plot", 6),
+    ("The same", "plot", "fuse plot", None),
     ("The same, with picture and sound", "plot-frames", "skoolkit plot", 4),
     ("The same", "plot-frames", "fuse plot", None),
     ("The same", "plot-frames", "zx plot", None),
@@ -54,7 +55,9 @@ COMPARISONS = (
     ("Eye Ache on a 128K, with picture and sound", "demo", "skoolkit plot", 2),
     ("`paging`", "paging", "skoolkit plot", 1),
     ("Code in contended RAM", "contended", "skoolkit contended", None),
+    ("The same", "contended", "fuse contended", None),
     ("The same, with picture and sound", "contended-frames", "skoolkit contended", None),
+    ("The same", "contended-frames", "fuse contended", None),
     ("Waiting in PAUSE", "pause", "skoolkit plot", 10),
     ("ZX80 showing a picture", "zx80", "skoolkit plot", 1),
     ("Bare CPU on zexall", "zexall", "z80 zexall", 2),
@@ -127,13 +130,28 @@ def zx_trial(start):
     return trial
 
 
-def fuse_trial():
-    """Fuse has no API, so the loop prints a line before and after, and we watch the printer."""
+def contended_listing():
+    """The contended code as a subroutine, with lines 1 to 3 to poke it in and line 10 to call."""
+    entry = b"\xf3\xdd\x21" + workloads.CONTENDED_TURNS.to_bytes(2, "little")  # DI; LD IX,turns
+    origin = workloads.CONTENDED_ORIGIN - len(entry)
+    code = bytearray(entry + workloads.CONTENDED_CODE)
+    end = workloads.CONTENDED_END - origin
+    code[end : end + 2] = b"\xfb\xc9"  # EI; RET
+    return (
+        f"1 CLEAR {origin - 1}\n"
+        f"2 FOR a={origin} TO {origin + len(code) - 1}: READ b: POKE a,b: NEXT a\n"
+        f"3 DATA {','.join(map(str, code))}\n"
+        f"10 RANDOMIZE USR {origin}"
+    )
+
+
+def fuse_trial(listing):
+    """Fuse has no API, so line 10 gets an LPRINT before and after, and we watch the printer."""
     folder = Path(tempfile.mkdtemp())
     atexit.register(shutil.rmtree, folder)
-    (folder / "loop.bas").write_text(
-        f'#autostart 5\n5 LPRINT "a"\n{workloads.PLOT_LOOP}\n20 LPRINT "b"\n'
-    )
+    lines = [*listing.splitlines(), '5 LPRINT "a"', '20 LPRINT "b"']
+    lines.sort(key=lambda line: int(line.split()[0]))
+    (folder / "loop.bas").write_text("\n".join(["#autostart 1", *lines, ""]))
     build = [sys.executable, "-m", "zxemu", "build", "loop.bas", "-o", "loop.tap"]
     subprocess.run(build, cwd=folder, check=True, capture_output=True)
     ours = zxemu.open(folder / "loop.tap", "48k", printer=True)
@@ -207,7 +225,8 @@ def all_trials():
         "zx plot": zx_trial(workloads.plot_loop()),
     }
     if FUSE:
-        trials["fuse plot"] = fuse_trial()
+        trials["fuse plot"] = fuse_trial(workloads.PLOT_LOOP)
+        trials["fuse contended"] = fuse_trial(contended_listing())
     if ZESARUX:
         trials["zesarux next"] = zesarux_trial()
     wanted = {ours for _, ours, _, _ in COMPARISONS}

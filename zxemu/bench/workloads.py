@@ -24,7 +24,8 @@ PLOT_LOOP = (
 FRAME_TSTATES = 69_888
 
 CONTENDED_ORIGIN, CONTENDED_END = 0x6000, 0x601E
-_CONTENDED_CODE = bytes.fromhex(
+CONTENDED_TURNS = 6000  # counted in IX
+CONTENDED_CODE = bytes.fromhex(
     "210040 110050 0600"  # start: LD HL,4000; LD DE,5000; LD B,0
     "1A 86 07 A8 77 23 1C"  # byte: LD A,(DE); ADD A,(HL); RLCA; XOR B; LD (HL),A; INC HL; INC E
     "C5 CD2060 C1 10F2"  # PUSH BC; CALL mix; POP BC; DJNZ byte
@@ -74,8 +75,8 @@ def _machine_code(zx: Machine, origin: int, code: bytes) -> Machine:
 
 
 def contended_code() -> Machine:
-    zx = _machine_code(_running("48k"), CONTENDED_ORIGIN, _CONTENDED_CODE)
-    zx.cpu.ix = 6000
+    zx = _machine_code(_running("48k"), CONTENDED_ORIGIN, CONTENDED_CODE)
+    zx.cpu.ix = CONTENDED_TURNS
     return zx
 
 
