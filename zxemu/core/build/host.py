@@ -31,6 +31,8 @@ def host_name(is_baseline: bool = False) -> str:
 
 def target_machine(effort: int = 3, is_baseline: bool = False) -> Any:
     triple, cpu, features = _cpu(is_baseline)
+    if sys.platform == "win32":  # LLVM's loader for COFF aborts on an address just before a table
+        triple += "-elf"
     return llvm.Target.from_triple(triple).create_target_machine(
         cpu, features, opt=effort, reloc="pic", codemodel="small", jit=True
     )
