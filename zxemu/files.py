@@ -1,6 +1,7 @@
 """Reading and writing host files so that a failure loses nothing and explains itself."""
 
 import errno
+import io
 import os
 import re
 import shutil
@@ -19,6 +20,7 @@ FileOrBytes = FilePath | bytes | bytearray | memoryview
 
 MAX_FILE_BYTES = 64 << 20
 
+_PIECE_BYTES = 1 << 16
 _PART_SUFFIX = ".zxemu.part"
 _LONGEST_WRITE_SECONDS = 3600
 _WRITE_PERMISSIONS = 0o222
@@ -26,11 +28,21 @@ _WRITE_PERMISSIONS = 0o222
 _inputs: ContextVar[tuple[FilePath, ...]] = ContextVar("inputs", default=())
 
 
+def read_up_to(stream: io.BufferedIOBase, most_bytes: int, likely_bytes: int = 0) -> bytes:
+    """As `stream.read(most_bytes)`, which would first allocate that much."""
+    gathered = io.BytesIO(stream.read(min(likely_bytes, most_bytes)))
+    gathered.seek(0, io.SEEK_END)
+    while piece := stream.read(min(_PIECE_BYTES, most_bytes - gathered.tell())):
+        gathered.write(piece)
+    return gathered.getvalue()
+
+
 def read_file(file: FilePath, limit_bytes: int = MAX_FILE_BYTES) -> bytes:
     try:
         with Path(file).open("rb") as stream:
             stated_bytes = os.fstat(stream.fileno()).st_size
-            data = b"" if stated_bytes > limit_bytes else stream.read(limit_bytes + 1)
+            most_bytes = 0 if stated_bytes > limit_bytes else limit_bytes + 1
+            data = read_up_to(stream, most_bytes, stated_bytes)
     except OSError as error:
         raise FormatError(f"{file}: cannot be read: {error.strerror or error}.") from error
     if max(stated_bytes, len(data)) > limit_bytes:

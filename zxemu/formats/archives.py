@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import PurePath, PurePosixPath
 
 from zxemu.errors import FormatError
-from zxemu.files import MAX_FILE_BYTES
+from zxemu.files import MAX_FILE_BYTES, read_up_to
 from zxemu.formats.content import ZipRank
 from zxemu.formats.faults import damaged, fault
 from zxemu.formats.recognising import REFUSED_DISK_SUFFIXES, format_named, recognise, suffix_of
@@ -49,7 +49,7 @@ def unpack(data: bytes, name: str, model: str | None) -> tuple[bytes, str, list[
         return _unzip(data, spec)
     with _unpacking(), gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
         inner = re.sub(r"\.gz(ip)?$", "", PurePath(name).name, flags=re.I)
-        return _within_limit(stream.read(MAX_FILE_BYTES + 1)), inner, []
+        return _within_limit(read_up_to(stream, MAX_FILE_BYTES + 1)), inner, []
 
 
 def loadable_names(data: bytes, model: str | None) -> list[PurePath]:
