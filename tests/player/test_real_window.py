@@ -181,10 +181,22 @@ def test_a_typed_poke_and_a_save_slot(launch, tmp_path):
     window.wait_for_text("lives 0.")
 
 
-def test_alsa_says_nothing_when_there_is_no_sound_card(display, tmp_path):
-    (tmp_path / "alsa.conf").touch()  # so that no host has a default device
+# ALSA complains of this one to the thread on which SDL lists devices.
+DEVICE_OF_AN_ABSENT_CARD = """
+defaults.namehint.showall on
+pcm.broken {
+    @args [ CARD ]
+    @args.CARD { type string default { @func refer name absent } }
+    type hw
+    card $CARD
+}"""
+
+
+@pytest.mark.parametrize("devices", ["", DEVICE_OF_AN_ABSENT_CARD], ids=["none", "broken"])
+def test_alsa_says_nothing_when_there_is_no_sound_card(display, devices, tmp_path):
+    (tmp_path / "alsa.conf").write_text(devices)  # so that no host has a default device
     environment = os.environ | {"DISPLAY": display, "XDG_CONFIG_HOME": str(tmp_path)}
     environment |= {"SDL_AUDIODRIVER": "alsa", "ALSA_CONFIG_PATH": str(tmp_path / "alsa.conf")}
     command = [sys.executable, "-m", "zxemu", "run", "--frames", "1"]
-    result = subprocess.run(command, env=environment, capture_output=True, text=True)
+    result = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=240)
     assert "no sound device" in result.stderr and "ALSA" not in result.stderr

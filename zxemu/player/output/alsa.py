@@ -7,9 +7,6 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-# ALSA calls it with printf's arguments, and in C a callee may ignore those.
-_IGNORE = ctypes.CFUNCTYPE(None)(lambda: None)
-
 
 @functools.cache
 def silence_alsa() -> list[ctypes.CDLL]:
@@ -18,7 +15,9 @@ def silence_alsa() -> list[ctypes.CDLL]:
     for name in _library_names() if sys.platform == "linux" else ():
         with suppress(OSError, AttributeError):
             libraries.append(ctypes.CDLL(name))
-            libraries[-1].snd_lib_error_set_handler(_IGNORE)
+            # Any harmless C function will do, as a callee may ignore its arguments. One in Python
+            # would deadlock: SDL's thread calls it while pygame waits for that, holding the GIL.
+            libraries[-1].snd_lib_error_set_handler(ctypes.CDLL(None).getpid)
     return libraries
 
 
