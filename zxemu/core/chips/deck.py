@@ -1,5 +1,6 @@
 """The tape deck: the level under its head, and starting and stopping by itself."""
 
+from zxemu.core.build import target
 from zxemu.core.build.jit import compiled, inline, widen
 from zxemu.core.computer import DECK_PULSES, Computer
 from zxemu.core.wiring import ask_for_service
@@ -11,12 +12,7 @@ _LONGEST_POLL_TSTATES = 500
 _LONGEST_BREAK_TSTATES = 2000
 _READS_OF_A_LOADER = 16
 _IDLE_TSTATES_BEFORE_STOPPING = 350_000
-
-
-@inline
-def _clock_multiple(z: Computer) -> int:
-    """A Next counts time eight times as finely as the rest."""
-    return 8 if z.clock_hz > 4_000_000 else 1
+_TICKS_PER_TSTATE = 8 if target.family == "next" else 1  # a Next counts time at 28 MHz
 
 
 @inline
@@ -56,7 +52,7 @@ def notice_read(z: Computer, port: int, needs_counter: bool) -> None:
     """
     seen = z.listener
     registers = z.bc << 32 | z.de << 16 | z.hl
-    gap_tstates = (now(z) - seen.read_at) // _clock_multiple(z)
+    gap_tstates = (now(z) - seen.read_at) // _TICKS_PER_TSTATE
     if gap_tstates > _LONGEST_BREAK_TSTATES:
         seen.loader_reads = 0
     elif port != seen.port and not _differ_by_one(port >> 8, seen.port >> 8):
@@ -90,7 +86,7 @@ def ask_for_pulses(z: Computer) -> None:
 @inline
 def stop_if_unheard(z: Computer) -> None:
     deck = z.deck
-    idle_tstates = (now(z) - z.listener.loader_seen_at) // _clock_multiple(z)
+    idle_tstates = (now(z) - z.listener.loader_seen_at) // _TICKS_PER_TSTATE
     if deck.playing and deck.automatic and idle_tstates > _IDLE_TSTATES_BEFORE_STOPPING:
         deck.playing = 0
         deck.stopped_at_tape_time = now(z) - deck.stopped_tstates
